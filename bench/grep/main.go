@@ -127,7 +127,10 @@ var timed = [][]string{
 
 // race prints the median CPU time of searches that take turns. The first run of each warms the caches.
 func race(dir string) error {
-	const runs = 7
+	const runs = 21
+	if _, _, err := run(dir, []string{*program, "index"}); err != nil {
+		return err
+	}
 	for _, search := range timed {
 		rivals := [][]string{slices.Concat([]string{"rg", "--no-config", "-n"}, search, []string{"."}), slices.Concat([]string{*program, "grep"}, search), slices.Concat([]string{*program, "grep", "--json"}, search)}
 		times := make([][]time.Duration, len(rivals))

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"bytes"
 	"iter"
 	"strings"
 
@@ -19,6 +20,12 @@ const (
 	// maxArmour is how many lines, such as "Proc-Type:", may lack material in a block without a footer.
 	maxArmour = 5
 )
+
+// NeedsContext reports whether src may hold a secret of several lines. If not, masking each of its lines alone masks all.
+func NeedsContext(src []byte) bool {
+	holds := func(marker string) bool { return bytes.Contains(src, []byte(strings.TrimLeft(marker, "-\n"))) } // a rare first byte is found faster
+	return holds(keyHeader) || holds(hunkStart)
+}
 
 // privateKeys yields the lines of each PEM, OpenSSH or PGP private key. Header,
 // footer, quotes, gutters and diff signs stay, so that the text keeps its form.

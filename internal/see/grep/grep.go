@@ -56,7 +56,7 @@ func prepare(ctx context.Context, p *project.Project, req api.GrepRequest) (s *s
 // fit returns as many matches as the budget holds: those in code first, then in tests, then in other text.
 func (s *search) fit(ctx context.Context, hits []*hit) (*api.GrepResult, error) {
 	slices.SortStableFunc(hits, func(a, b *hit) int { return precedence(a.path) - precedence(b.path) })
-	sc, spent := &scanner{repo: s.p.Repo}, 0
+	sc, spent := newScanner(s.p.Repo), 0
 	for i, h := range hits {
 		if spent > s.budget {
 			h.matches = nil

@@ -55,11 +55,15 @@ func (n needles) shortest() int {
 	return len(slices.MinFunc(n.texts, func(a, b string) int { return len(a) - len(b) }))
 }
 
+func (n needles) has(letters string) bool {
+	return slices.ContainsFunc(n.texts, func(text string) bool { return strings.ContainsAny(text, letters) })
+}
+
 // finder returns a function that gives the first offset from a given one where src may hold
 // a needle, or -1. Its argument must not decrease. scratch is memory to reuse.
 func (n needles) finder(src []byte, scratch *[]byte) func(from int) int {
 	// The long s and the Kelvin sign are the only other cases of ASCII letters.
-	if len(n.texts) == 0 || n.fold && (bytes.Contains(src, []byte("\u017f")) || bytes.Contains(src, []byte("\u212a"))) {
+	if len(n.texts) == 0 || n.fold && (n.has("sS") && bytes.Contains(src, []byte("\u017f")) || n.has("kK") && bytes.Contains(src, []byte("\u212a"))) {
 		return func(from int) int { return from }
 	}
 	if n.fold {
@@ -126,8 +130,13 @@ func rarest(text []byte) (at int) {
 func blur(dst, src []byte) []byte {
 	dst = slices.Grow(dst[:0], len(src))[:len(src)]
 	i := 0
-	for ; i+8 <= len(src); i += 8 {
-		binary.LittleEndian.PutUint64(dst[i:], binary.LittleEndian.Uint64(src[i:])|0x2020202020202020)
+	for ; i+32 <= len(src); i += 32 {
+		const bits = 0x2020202020202020
+		from, to, le := (*[32]byte)(src[i:]), (*[32]byte)(dst[i:]), binary.LittleEndian
+		le.PutUint64(to[0:], le.Uint64(from[0:])|bits)
+		le.PutUint64(to[8:], le.Uint64(from[8:])|bits)
+		le.PutUint64(to[16:], le.Uint64(from[16:])|bits)
+		le.PutUint64(to[24:], le.Uint64(from[24:])|bits)
 	}
 	for ; i < len(src); i++ {
 		dst[i] = src[i] | 0x20

@@ -12,6 +12,7 @@ import (
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/index"
 	"github.com/ctx/ctx/internal/lang"
+	"github.com/ctx/ctx/internal/repo/redact"
 )
 
 // quote returns the matches at some lines of src, with their context and without secrets.
@@ -20,10 +21,13 @@ func (s *search) quote(path string, src []byte, lines []int) []api.GrepMatch {
 	if err != nil {
 		doc = text.Plain(src)
 	}
-	doc = s.p.Shown(doc)
+	if redact.NeedsContext(doc.Text) {
+		doc = s.p.Shown(doc)
+	}
+	line := func(n int) string { return s.clip(s.p.Redactor.Mask(string(doc.Line(n)))) }
 	span := func(first, last int) (quoted []string) {
 		for n := first; n <= last; n++ {
-			quoted = append(quoted, s.clip(doc.Line(n)))
+			quoted = append(quoted, line(n))
 		}
 		return quoted
 	}
@@ -34,7 +38,7 @@ func (s *search) quote(path string, src []byte, lines []int) []api.GrepMatch {
 		if i+1 < len(lines) {
 			last = min(last, lines[i+1]-1)
 		}
-		matches[i] = api.GrepMatch{File: path, Line: n, Text: s.clip(doc.Line(n)), Before: span(max(n-before, shown+1), n-1), After: span(n+1, last)}
+		matches[i] = api.GrepMatch{File: path, Line: n, Text: line(n), Before: span(max(n-before, shown+1), n-1), After: span(n+1, last)}
 		shown = last
 	}
 	return matches
@@ -46,18 +50,18 @@ const (
 	leadBytes = 80
 )
 
-func (s *search) clip(line []byte) string {
+func (s *search) clip(line string) string {
 	if s.budget == 0 || len(line) <= lineBytes {
-		return string(line)
+		return line
 	}
-	start := min(s.pattern.locate(line)-leadBytes, len(line)-lineBytes)
+	start := min(s.pattern.locate([]byte(line))-leadBytes, len(line)-lineBytes)
 	for start > 0 && !utf8.RuneStart(line[start]) {
 		start--
 	}
 	if start <= 0 {
-		return text.Clip(string(line), lineBytes)
+		return text.Clip(line, lineBytes)
 	}
-	return "…" + text.Clip(string(line[start:]), lineBytes)
+	return "…" + text.Clip(line[start:], lineBytes)
 }
 
 func (s *search) wantsSymbols(path string) bool { return !s.FilesOnly && lang.For(path) != nil }

@@ -24,6 +24,12 @@ type scanner struct {
 	raw, scratch []byte
 }
 
+// newScanner has room for most files from the start. Memory costs nothing until it is touched, whereas growing it touches much.
+func newScanner(r *repo.Repo) *scanner {
+	const room = 1 << 20
+	return &scanner{r, make([]byte, 0, room), make([]byte, 0, room)}
+}
+
 // read returns the text to search in a file, and leaves its bytes in s.raw. If why is set,
 // the text is not all of the file. Both are good until the next call.
 func (s *scanner) read(path string) (src []byte, why api.SkipReason) {

@@ -88,7 +88,7 @@ func (s *search) run(ctx context.Context) (hits []*hit, err error) {
 	var workers sync.WaitGroup
 	for range runtime.GOMAXPROCS(0) {
 		workers.Go(func() {
-			sc := &scanner{repo: s.p.Repo}
+			sc := newScanner(s.p.Repo)
 			for batch := range batches {
 				for _, path := range batch {
 					if h := s.in(sc, path, s.budget == 0 || int(found.Load()) < s.budget/tokensPerMatch); h.count > 0 || h.why != "" {
