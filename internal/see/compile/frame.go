@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ctx/ctx/api"
+	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/see/pack"
 )
 
@@ -76,12 +77,22 @@ func (j *job) status(shown []pack.Entry, report *api.SufficiencyReport) string {
 // preface returns the lines of the header that do not depend on what fits.
 func (j *job) preface() []string {
 	var lines []string
-	for _, line := range [][2]string{{"Task: ", j.Task}, {"Notes: ", j.Notes}, {"Removed:", named(j.removed)}, {"", string(j.history.Gap)}} {
+	for _, line := range [][2]string{{"Task: ", title(j.p.Redactor.Mask(j.Task))}, {"Notes: ", j.Notes}, {"Removed:", named(j.removed)}, {"", string(j.history.Gap)}} {
 		if line[1] != "" {
 			lines = append(lines, comment(line[0]+j.p.Redactor.Mask(strings.ToValidUTF8(line[1], "\uFFFD"))))
 		}
 	}
 	return lines
+}
+
+// title returns the start of a task's first line. The caller has the rest, which may be a whole issue.
+func title(task string) string {
+	const maxBytes = 160
+	first, _, more := strings.Cut(strings.TrimSpace(task), "\n")
+	if first = strings.TrimSpace(first); more && len(first) <= maxBytes {
+		return first + " …"
+	}
+	return text.Clip(first, maxBytes)
 }
 
 func comment(s string) string {
