@@ -32,7 +32,7 @@ type PatchRequest struct {
 	Proving          // the way to have the edit verified
 }
 
-// An Edit changes one file in one way: by Body, Delete, Lines, or Old and New.
+// An Edit changes one file in one way: by Body, Delete, Lines, Old and New, or by Before or After.
 type Edit struct {
 	File     string     `json:"file,omitempty" arg:"FILE" cli:"path" help:"the file to edit"`
 	Symbol   string     `json:"symbol,omitempty" help:"the symbol to edit, by name or id"`
@@ -43,6 +43,8 @@ type Edit struct {
 	Snapshot string     `json:"snapshot,omitempty" help:"the read that the line hashes come from, if ctx asks for it"`
 	Old      *string    `json:"old,omitempty" cli:"file=old-file" help:"text that occurs exactly once"`
 	New      *string    `json:"new,omitempty" cli:"file=new-file" help:"the text to put in the place of old"`
+	Before   *string    `json:"before,omitempty" help:"text to add before old, or else code to add above the symbol"`
+	After    *string    `json:"after,omitempty" help:"text to add after old, or else code to add below the symbol"`
 	All      bool       `json:"all,omitempty" help:"replace every occurrence of old"`
 	Imports  []string   `json:"imports,omitempty" help:"imports to add unless the file has them: a statement, or a short form such as { A } from './a.js'"`
 }

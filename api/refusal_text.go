@@ -24,12 +24,14 @@ func (e *Refusal) Text() string {
 	}
 	var ids idColumn
 	section("candidates", len(e.Candidates))
-	for _, c := range e.Candidates {
-		lines := ""
-		if c.StartLine > 0 {
-			lines = fmt.Sprintf("%d:%d", c.StartLine, max(c.StartLine, c.EndLine))
+	byID := e.Code == AmbiguousTarget && e.File == "" // a name in several files, which a retry replaces with an id
+	for i, c := range e.Candidates {
+		switch {
+		case !byID || c.ID == "":
+			writeCells(&b, ids.next(c.ID), c.Hash, c.lines(), c.Text)
+		case i == 0 || c.ID != e.Candidates[i-1].ID:
+			writeCells(&b, c.ID)
 		}
-		writeCells(&b, ids.next(c.ID), c.Hash, lines, c.Text)
 	}
 	section("sites", len(e.Sites))
 	for _, s := range e.Sites {
@@ -56,6 +58,13 @@ func (e *Refusal) Text() string {
 		fmt.Fprintf(&b, "  and %d more, which `ctx outline` lists\n", more)
 	}
 	return b.String()
+}
+
+func (c Candidate) lines() string {
+	if c.StartLine == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d:%d", c.StartLine, max(c.StartLine, c.EndLine))
 }
 
 // write shows the lines themselves, or else the command that reads them.

@@ -115,7 +115,11 @@ func (f *file) text(first, end int) string { return strings.Join(f.lines[first:e
 func (f *file) isBlank(line int) bool { return strings.TrimSpace(f.lines[line]) == "" }
 
 // symbolAt returns the outermost symbol around a line that is no mere holder of members, or nil.
+// A document has none: its sections are too long to read for the sake of a line.
 func (f *file) symbolAt(line int) *facts.Symbol {
+	if f.parsed.Format != nil {
+		return nil
+	}
 	all := f.parsed.Outline.Symbols
 	for i := range all {
 		holdsMembers := i+1 < len(all) && all[i+1].Parent == i && !all[i].Kind.Callable()

@@ -141,14 +141,23 @@ func price(edits []api.Edit) (tokens int) {
 	return tokens
 }
 
-// quoted returns hunks as old and new text, unique in the file or within a symbol.
+// quoted returns hunks as old and new text, unique in the file or within a symbol. An addition does not repeat the old.
 func (f *file) quoted(hunks []hunk, within *facts.Symbol) (edits []api.Edit) {
 	low, high, name := 0, len(f.lines), ""
 	if within != nil {
 		low, high, name = within.StartLine-1, within.EndLine, within.Qualified
 	}
 	for _, h := range f.quotes(hunks, low, high) {
-		edits = append(edits, api.Edit{File: f.path, Symbol: name, Old: new(f.text(h.first, h.end)), New: &h.text})
+		old := f.text(h.first, h.end)
+		e := api.Edit{File: f.path, Symbol: name, Old: &old}
+		if below, ok := strings.CutPrefix(h.text, old); ok && old != "" {
+			e.After = &below
+		} else if above, ok := strings.CutSuffix(h.text, old); ok && old != "" {
+			e.Before = &above
+		} else {
+			e.New = &h.text
+		}
+		edits = append(edits, e)
 	}
 	return edits
 }

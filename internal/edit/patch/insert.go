@@ -36,8 +36,7 @@ func Insert(ctx context.Context, p *project.Project, req api.InsertRequest) (*ap
 	})
 }
 
-func (d *draft) insert(req api.InsertRequest) (err error) {
-	var anchor *facts.Symbol
+func (d *draft) insert(req api.InsertRequest) error {
 	side, name, _ := strings.Cut(req.Position, ":")
 	anchored := (side == "after" || side == "before") && name != ""
 	switch fixed := []string{startOfFile, afterImports, endOfFile}; {
@@ -48,31 +47,41 @@ func (d *draft) insert(req api.InsertRequest) (err error) {
 		return refusal.Invalid("the body is empty. Give the code to insert; `ctx patch` adds imports alone.")
 	case anchored && req.AnchorHash == "":
 		return d.needHash("anchor_hash", name)
-	case !anchored && d.file().Parsed == nil:
+	case anchored:
+		anchor, err := d.pick(name, req.AnchorHash, false)
+		if err != nil {
+			return err
+		}
+		return d.addBeside(anchor, side == "after", req.Body)
+	case d.file().Parsed == nil:
 		return d.insertText(req.Position, req.Body)
-	case !anchored && d.host() != nil:
+	case d.host() != nil:
 		return d.insertInHost(req.Position, req.Body)
-	case anchored:
-		if anchor, err = d.pick(name, req.AnchorHash, false); err != nil {
-			return err
-		}
-		if d.isSection(anchor) {
-			d.insertBesideSection(anchor, side == "after", req.Body)
-			return nil
-		}
 	}
-	s, err := d.snippet(req.Body, anchor)
-	switch {
-	case err != nil:
+	s, err := d.snippet(req.Body, nil)
+	if err == nil {
+		d.insertAtTop(req.Position, s)
+	}
+	return err
+}
+
+// addBeside adds body after or before a symbol or a section.
+func (d *draft) addBeside(anchor *facts.Symbol, after bool, body string) error {
+	if strings.TrimSpace(body) == "" {
+		return refusal.Invalid("there is no code to add beside %s. Give it in before or after.", anchor.Qualified)
+	}
+	if d.isSection(anchor) {
+		d.insertBesideSection(anchor, after, body)
+		return nil
+	}
+	s, err := d.snippet(body, anchor)
+	if err != nil {
 		return err
-	case anchored:
-		if err := d.checkSpan(anchor, anchor.Decl.Start, ""); err != nil {
-			return err
-		}
-		return d.insertBeside(anchor, side == "after", s)
 	}
-	d.insertAtTop(req.Position, s)
-	return nil
+	if err := d.checkSpan(anchor, anchor.Decl.Start, ""); err != nil {
+		return err
+	}
+	return d.insertBeside(anchor, after, s)
 }
 
 // insertText adds lines, as they are, to a file that has no structure.

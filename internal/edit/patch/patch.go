@@ -24,6 +24,7 @@ const (
 	bodyForm    form = "body"
 	linesForm   form = "lines"
 	oldNewForm  form = "old-new"
+	besideForm  form = "insert"
 	importsForm form = "imports"
 	batchForm   form = "batch"
 )
@@ -88,10 +89,17 @@ func within(err error, i, n int) error {
 // formOf tells which way an edit takes, and refuses fields that do not go together.
 func formOf(e *api.Edit) (form, error) {
 	var forms []form
+	adds := e.Before != nil || e.After != nil
+	if adds && e.New != nil || e.Before != nil && e.After != nil {
+		return noForm, refusal.Invalid("the edit has more than one of new, before and after. Give one, or put each in patches.")
+	}
 	for _, f := range []struct {
 		form  form
 		given bool
-	}{{bodyForm, e.Body != nil}, {bodyForm, e.Delete}, {linesForm, len(e.Lines) > 0}, {oldNewForm, e.Old != nil || e.New != nil || e.All}} {
+	}{
+		{bodyForm, e.Body != nil}, {bodyForm, e.Delete}, {linesForm, len(e.Lines) > 0},
+		{oldNewForm, e.Old != nil || e.New != nil || e.All}, {besideForm, adds && e.Old == nil},
+	} {
 		if f.given {
 			forms = append(forms, f.form)
 		}
@@ -141,6 +149,8 @@ func (b *builder) add(e api.Edit) error {
 		return d.editLines(symbol, e.Lines, e.Snapshot)
 	case oldNewForm:
 		return d.replaceText(symbol, e)
+	case besideForm:
+		return d.addBeside(symbol, e.After != nil, *cmp.Or(e.After, e.Before))
 	default:
 		return nil
 	}
@@ -163,11 +173,13 @@ func locateEdit(e *api.Edit, p *project.Project) {
 // target returns the symbol that an edit is confined to, or nil for the whole file.
 func (d *draft) target(e api.Edit, f form) (*facts.Symbol, error) {
 	switch {
+	case e.Symbol == "" && f == besideForm:
+		return nil, refusal.Invalid("before and after need a place. Give old, or symbol and hash.")
 	case e.Symbol == "" && (f == bodyForm || e.Hash != ""):
 		return nil, refusal.Invalid("the symbol is missing. Name it as `ctx outline` does; code outside any symbol is edited with lines, or old and new.")
 	case e.Symbol == "":
 		return nil, nil
-	case e.Hash == "" && f == bodyForm:
+	case e.Hash == "" && (f == bodyForm || f == besideForm):
 		return nil, d.needHash("hash", e.Symbol)
 	}
 	return d.pick(e.Symbol, e.Hash, f == linesForm)

@@ -2,6 +2,7 @@ package patch
 
 import (
 	"bytes"
+	"cmp"
 	"index/suffixarray"
 	"slices"
 	"sort"
@@ -64,12 +65,18 @@ func (f *finder) find(s string, limit int) []text.Span {
 
 func (f *finder) original(offset int) int { return offset + sort.SearchInts(f.returns, offset) }
 
-// replaceText carries out an edit by old and new, within the symbol if there is one.
+// replaceText carries out an edit by old, within the symbol if there is one.
 func (d *draft) replaceText(symbol *facts.Symbol, e api.Edit) error {
-	if e.Old == nil || e.New == nil {
+	given := cmp.Or(e.New, e.Before, e.After)
+	if e.Old == nil || given == nil {
 		return refusal.Invalid("old and new go together. Give both; an empty new deletes.")
 	}
-	old, now := edit.Normal(*e.Old), edit.Normal(*e.New)
+	old, now := edit.Normal(*e.Old), edit.Normal(*given)
+	if e.Before != nil {
+		now += old
+	} else if e.After != nil {
+		now = old + now
+	}
 	if old == "" {
 		if len(d.doc.Text) > 0 {
 			return d.refuse(api.InvalidRequest, "an empty old creates a file, and %s exists. Quote the text to replace, or use `ctx insert`.", d.path)

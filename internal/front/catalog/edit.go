@@ -11,6 +11,7 @@ func editOps() []*Op {
   {file, symbol, hash, body}    replace a symbol; the hash is from outline, read or compile
   {file, lines:[{hash:"12:a3f2", replace|before|after|delete}]}    hashes are from a read with lineHashes
   {file, old, new}              old must occur once, unless all is set
+  {file, old, before|after}     add text beside old; with symbol and hash in place of old, beside the symbol
   {file, patches:[...]}         several of these, in any files, all or nothing
   {diff}                        unified, *** Begin Patch or SEARCH/REPLACE; it can create, move and delete files
 The result has the fresh hashes. A refusal writes nothing, and shows what the retry needs.`,
@@ -20,8 +21,9 @@ ctx patch --diff change.diff --dry-run`,
 			Effect: Writes, TakesJSON: true,
 			Script: Function{"patch", "file"},
 			MCP: []Action{{
-				Tool: "patch", Fields: "file symbol hash body delete lines snapshot old new all imports patches diff dryRun allowSyntaxErrors allowSuspectText verify",
+				Tool: "patch", Fields: "file symbol hash body delete lines snapshot old new before after all imports patches diff dryRun allowSyntaxErrors allowSuspectText verify",
 				Description: "Use for edits. Give one of: symbol, hash and body; lines, by lineHashes (12:a3f2); old and new; diff; patches. " +
+					"To add, give before or after with old, or with symbol and hash. " +
 					"verify runs its tests too. A refusal writes nothing.",
 			}},
 		}),

@@ -26,7 +26,7 @@ type schema struct {
 // selfEvident lists the fields whose help would tell a model nothing that their name and their tool's description do not.
 const selfEvident = "file files symbol query maxTokens dryRun kind exact to new exec receiptRef allowSyntaxErrors " +
 	"pattern paths ignoreCase word filesOnly glob fixed symbols verify " +
-	"hash anchor_hash delete all snapshot receipt requireTests lineHashes depth task address allowSuspectText outOfScope require test reason path context"
+	"before after hash anchor_hash delete all snapshot receipt requireTests lineHashes depth task address allowSuspectText outOfScope require test reason path context"
 
 // shorterHelp words some fields more briefly than the command line does, since every prompt holds them.
 var shorterHelp = map[string]string{
