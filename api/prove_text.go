@@ -71,6 +71,9 @@ func (n *TestNotes) text() string {
 	for _, failure := range n.Preexisting {
 		old = append(old, findingPlace.ReplaceAllString(failure, "$1"))
 	}
+	if len(old) > 3 { // they are not the change's doing, and come up again in every run
+		old = []string{fmt.Sprintf("%s and %d more", old[0], len(old)-1)}
+	}
 	row("preexisting", old)
 	row("flaky", n.Flaky)
 	return b.String() + describeWaivers(n.Waivers)
