@@ -11,12 +11,10 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/ctx/ctx/bench/internal/jsonl"
+	"github.com/ctx/ctx/bench/internal/program"
 	"github.com/ctx/ctx/internal/repo"
 	"github.com/ctx/ctx/internal/repo/config"
 )
@@ -36,20 +34,11 @@ func main() {
 	flag.StringVar(&o.cover, "cover", "", "a `command` line that runs the suite under the ecosystem's coverage tool, and writes LCOV or a Go profile to {out}/lcov.info")
 	flag.IntVar(&o.n, "n", 40, "how many commits to replay; 0 only reports the rows so far")
 	flag.Parse()
-	if o.suite = flag.Args(); o.out == "" || o.n > 0 && (o.repo == "" || len(o.suite) == 0) {
-		flag.Usage()
-		os.Exit(2)
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, o)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "gate:", err)
-		os.Exit(1)
-	}
+	o.suite = flag.Args()
+	program.Main(o.out != "" && (o.n == 0 || o.repo != "" && len(o.suite) > 0), o.run)
 }
 
-func run(ctx context.Context, o options) error {
+func (o options) run(ctx context.Context) error {
 	rows, err := jsonl.Read[row](o.out)
 	if err != nil {
 		return err

@@ -13,12 +13,11 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/ctx/ctx/bench/internal/jsonl"
+	"github.com/ctx/ctx/bench/internal/program"
 	"github.com/ctx/ctx/internal/project"
 	"github.com/ctx/ctx/workspace"
 )
@@ -44,20 +43,10 @@ func main() {
 	flag.BoolVar(&o.traced, "traced", false, "first observe the suite once, as ctx does in a run of its own, so that plans can use its traces")
 	flag.Parse()
 	o.suite = flag.Args()
-	if o.repo == "" || o.out == "" || len(o.suite) == 0 {
-		flag.Usage()
-		os.Exit(2)
-	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := run(ctx, o)
-	stop()
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "mutation:", err)
-		os.Exit(1)
-	}
+	program.Main(o.repo != "" && o.out != "" && len(o.suite) > 0, o.run)
 }
 
-func run(ctx context.Context, o options) error {
+func (o options) run(ctx context.Context) error {
 	rows, err := jsonl.Read[row](o.out)
 	if err != nil {
 		return err

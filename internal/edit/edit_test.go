@@ -121,10 +121,10 @@ func TestAReceiptHoldsTheEvidence(t *testing.T) {
 			t.Errorf("%s holds %q: %v", ref, got, err)
 		}
 	}
-	if d := f.Diagnostics; r.Attempt != "second" || r.NoOp || r.AddedErrors() || len(d.Before) == 0 || !slices.Equal(d.Before, d.After) {
+	if d := f.Diagnostics; r.Attempt != "second" || r.NoOp || len(d.Added) > 0 || len(d.Before) == 0 || !slices.Equal(d.Before, d.After) {
 		t.Errorf("the receipt is %+v", r)
 	}
-	if !load("2", "2").NoOp || !load("2", "2 2 +").AddedErrors() {
+	if !load("2", "2").NoOp || len(load("2", "2 2 +").Files[0].Diagnostics.Added) == 0 {
 		t.Error("a no-op or an added error is not recorded")
 	}
 }

@@ -58,11 +58,6 @@ func LoadReceipt(p *project.Project, address string) (*Receipt, error) {
 	return receipt, nil
 }
 
-// AddedErrors reports whether the edit added a syntax error to a file.
-func (r *Receipt) AddedErrors() bool {
-	return slices.ContainsFunc(r.Files, func(f File) bool { return len(f.Diagnostics.Added) > 0 })
-}
-
 func newReceipt(p *project.Project, s *sealedPlan, tree *outcome) *Receipt {
 	r := &Receipt{
 		Header: receiptHeader, Time: time.Now().UTC(), EditFormat: s.EditFormat, Attempt: p.Attempt, Undoes: s.Undoes,

@@ -119,9 +119,6 @@ func (c *Child) supervise(ctx context.Context, cmd *exec.Cmd, g group, timeout t
 	}
 }
 
-// Done is closed once the program and its group have ended.
-func (c *Child) Done() <-chan struct{} { return c.done }
-
 // Wait waits for the program to end. The error is that of a cancelled context.
 func (c *Child) Wait() (Result, error) {
 	<-c.done

@@ -35,6 +35,9 @@ const (
 // search returns, for each source, the rewrite of every match: by position, an outer one before those inside it.
 // The engine sees only copies, in a folder with a configuration of its own.
 func search(ctx context.Context, req api.ExpandEditRequest, sources []source) ([][]text.Edit, error) {
+	if err := FindEngine(); err != nil {
+		return nil, err
+	}
 	dir, err := os.MkdirTemp("", "ctx-expand-")
 	if err != nil {
 		return nil, err
@@ -54,8 +57,6 @@ func search(ctx context.Context, req api.ExpandEditRequest, sources []source) ([
 	result, err := proc.Run(ctx, proc.Spec{Argv: argv, Dir: dir, Timeout: engineTimeout, MaxOutput: maxEngineOutput})
 	complaint := strings.Join(strings.Fields(string(result.Stderr[:min(len(result.Stderr), 600)])), " ")
 	switch {
-	case errors.Is(err, proc.ErrCannotStart):
-		return nil, refusal.New(api.EngineMissing, "expansion needs ast-grep, and %v. %s", err, installEngine)
 	case err != nil:
 		return nil, err
 	case result.TimedOut || result.Truncated:

@@ -43,10 +43,10 @@ func (j *job) entries() []*entry { return slices.Concat(j.changed, j.related, j.
 // neighbours lists the callers and callees of the change. Whatever uses a type,
 // a value or a removed symbol is its caller. Tests count only for a changed test.
 func (j *job) neighbours() []index.Sym {
-	neighbours := slices.DeleteFunc(slices.Clone(j.orphans), j.ranker.IsTest)
+	neighbours := slices.DeleteFunc(slices.Clone(j.orphans), j.view.IsTest)
 	for _, s := range j.symbols {
 		add := func(neighbour index.Sym) {
-			if j.ranker.IsTest(s) || !j.ranker.IsTest(neighbour) {
+			if j.view.IsTest(s) || !j.view.IsTest(neighbour) {
 				neighbours = append(neighbours, neighbour)
 			}
 		}

@@ -20,7 +20,7 @@ func (j *job) hiddenUsers() []string {
 	var hidden []string
 	var clues []clue
 	for _, s := range j.symbols[:min(len(j.symbols), related.MaxChanged)] {
-		if s.N != facts.ModuleIndex && !j.ranker.IsTest(s) {
+		if s.N != facts.ModuleIndex && !j.view.IsTest(s) {
 			c := j.clueTo(s)
 			clues, hidden = append(clues, c), slices.Concat(hidden, j.unreadNaming(c), j.lostImporters(c))
 		}

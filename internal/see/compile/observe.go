@@ -26,7 +26,7 @@ func (j *job) observe() sufficiency.Observations {
 		if symbol := j.view.Symbol(s); symbol.Kind.Callable() && !named[symbol.Name] {
 			named[symbol.Name] = true
 			for _, call := range j.graph.UnresolvedNamed(symbol.Name) {
-				if !j.ranker.IsTest(call.From) {
+				if !j.view.IsTest(call.From) {
 					o.MaybeCallers = append(o.MaybeCallers, j.view.ID(call.From))
 				}
 			}

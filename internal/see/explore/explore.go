@@ -10,7 +10,6 @@ import (
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/base/refusal"
 	"github.com/ctx/ctx/internal/base/tokencount"
-	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/index"
 )
 
@@ -54,7 +53,3 @@ func split[T any](list []T, n int) ([]T, int) {
 }
 
 func entryOf(v *index.View, s index.Sym) api.Symbol { return v.Symbol(s).Entry(v.Path(s.File)) }
-
-func isTest(v *index.View, s index.Sym) bool {
-	return v.File(s.File).Test || v.Symbol(s).Flags&facts.Test != 0
-}

@@ -91,12 +91,12 @@ func (s surveyor) survey() (*api.Neighbourhood, error) {
 		if err := s.addIncoming(n, e, lines[e.From]); err != nil {
 			return nil, err
 		}
-		if !isTest(v, e.From) && e.From.N != facts.ModuleIndex && len(n.Callers) <= maxRelays {
+		if !v.IsTest(e.From) && e.From.N != facts.ModuleIndex && len(n.Callers) <= maxRelays {
 			relayed = append(relayed, s.graph.In(e.From)...)
 		}
 	}
 	for _, e := range relayed {
-		if isTest(v, e.From) && isNew(e.From) {
+		if v.IsTest(e.From) && isNew(e.From) {
 			n.Tests = append(n.Tests, api.Neighbour{Entry: entryOf(v, e.From), Via: v.Symbol(e.To).Qualified})
 		}
 	}
@@ -127,7 +127,7 @@ func (s surveyor) addOutgoing(n *api.Neighbourhood, e graph.Edge) {
 func (s surveyor) addIncoming(n *api.Neighbourhood, e graph.Edge, lines []int) error {
 	v := s.graph.View()
 	neighbour := api.Neighbour{Entry: entryOf(v, e.From), Likely: e.Certainty != api.CertaintyExact, Line: e.Line}
-	if isTest(v, e.From) {
+	if v.IsTest(e.From) {
 		n.Tests = append(n.Tests, neighbour)
 		return nil
 	}

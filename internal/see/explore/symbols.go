@@ -82,7 +82,7 @@ func matchingSymbols(req api.SymbolsRequest, v *index.View, within scope) []inde
 				if !s.Kind.Callable() && !s.Kind.Container() {
 					m.order++
 				}
-				if isTest(v, m.sym) {
+				if v.IsTest(m.sym) {
 					m.order += 6 // below other code that merely starts with the query
 				}
 				found = append(found, m)
@@ -150,7 +150,7 @@ func define(ctx context.Context, g *graph.Graph, symbols []index.Sym, budget int
 func codeFirst(v *index.View, edges []graph.Edge) []graph.Edge {
 	var code, tests []graph.Edge
 	for _, e := range edges {
-		if isTest(v, e.From) {
+		if v.IsTest(e.From) {
 			tests = append(tests, e)
 		} else {
 			code = append(code, e)

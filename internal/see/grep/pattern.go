@@ -84,7 +84,7 @@ func (p *pattern) matches(line []byte) bool {
 	switch {
 	case !p.sieve.passes(line):
 		return false
-	case (p.hasBoundary && !isASCII(line) || !utf8.Valid(line)) && p.framed() != nil:
+	case (p.hasBoundary && !text.IsASCII(line) || !utf8.Valid(line)) && p.framed() != nil:
 		return p.framed().Match(frame(line))
 	}
 	return p.re.Match(line)
@@ -116,5 +116,3 @@ func (p *pattern) locate(line []byte) int {
 	}
 	return 0
 }
-
-func isASCII(line []byte) bool { return utf8.RuneCount(line) == len(line) }

@@ -49,7 +49,7 @@ type search struct {
 // Candidates finds and describes the candidates for the definitions of one changed id. The first of forTask are among them.
 func (r *Ranker) Candidates(definitions []index.Sym, q Query, forTask ...index.Sym) (*Candidates, error) {
 	seed := slices.MaxFunc(definitions, func(a, b index.Sym) int { return r.view.Symbol(a).Span.Len() - r.view.Symbol(b).Span.Len() })
-	s := &search{Ranker: r, definitions: definitions, seed: seed, seedIsTest: r.IsTest(seed), found: map[index.Sym]*Vector{}}
+	s := &search{Ranker: r, definitions: definitions, seed: seed, seedIsTest: r.view.IsTest(seed), found: map[index.Sym]*Vector{}}
 	s.thorough = q.GraphOnly || q.Depth > 2
 	var text errgroup.Group // it needs only the view, which is safe to share
 	text.Go(s.compareText)
@@ -82,7 +82,7 @@ func (s *search) add(sym index.Sym) *Vector {
 	if sym.N == facts.ModuleIndex || !s.seedIsTest && s.view.File(sym.File).Test {
 		return nil
 	}
-	if !s.view.Symbol(sym).Kind.Callable() || !s.seedIsTest && s.IsTest(sym) || s.sameID(sym, s.seed) {
+	if !s.view.Symbol(sym).Kind.Callable() || !s.seedIsTest && s.view.IsTest(sym) || s.sameID(sym, s.seed) {
 		return nil
 	}
 	s.found[sym] = new(Vector)

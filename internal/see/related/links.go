@@ -159,7 +159,7 @@ func far(e graph.Edge, outwards bool) index.Sym {
 func (s *search) ends(edges []graph.Edge, outwards bool) []index.Sym {
 	var ends []index.Sym
 	for _, e := range edges {
-		if end := far(e, outwards); s.seedIsTest || !s.IsTest(end) {
+		if end := far(e, outwards); s.seedIsTest || !s.view.IsTest(end) {
 			ends = append(ends, end)
 		}
 	}

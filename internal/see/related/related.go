@@ -139,16 +139,11 @@ func (r *Ranker) seeds(changed []index.Sym) [][]index.Sym {
 		seeds[place[id]] = append(seeds[place[id]], s)
 	}
 	weight := func(seed []index.Sym) int {
-		if s := r.view.Symbol(seed[0]); s.Kind.Callable() && !r.IsTest(seed[0]) {
+		if s := r.view.Symbol(seed[0]); s.Kind.Callable() && !r.view.IsTest(seed[0]) {
 			return s.Span.Len()
 		}
 		return 0
 	}
 	slices.SortStableFunc(seeds, func(a, b []index.Sym) int { return weight(b) - weight(a) })
 	return seeds[:min(len(seeds), MaxChanged)]
-}
-
-// IsTest reports whether s is a test, or code that only tests use.
-func (r *Ranker) IsTest(s index.Sym) bool {
-	return r.view.File(s.File).Test || r.view.Symbol(s).Flags&facts.Test != 0
 }

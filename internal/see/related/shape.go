@@ -122,7 +122,7 @@ func (s shape) describe(sym index.Sym, x *Vector) {
 	x[constructor] = yes(c.Constructs())
 	x[exported] = yes(c.Flags&facts.Exported != 0)
 	x[bodiless] = yes(c.Flags&facts.Bodiless != 0)
-	x[testMismatch] = yes(s.IsTest(sym) != s.seedIsTest)
+	x[testMismatch] = yes(s.view.IsTest(sym) != s.seedIsTest)
 }
 
 func (s shape) describePlace(sym index.Sym, x *Vector) {

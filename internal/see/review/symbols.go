@@ -64,13 +64,9 @@ func pairEditedMoves(set *change.Set) []change.Symbol {
 	return slices.DeleteFunc(changes, func(c change.Symbol) bool { return c.Status == "" })
 }
 
-func isTestCode(v *index.View, sym index.Sym) bool {
-	return v.File(sym.File).Test || v.Symbol(sym).Flags&facts.Test != 0
-}
-
 func entryOf(v *index.View, sym index.Sym, how api.SymbolChange) api.ReviewedSymbol {
 	path := v.Path(sym.File)
-	return api.ReviewedSymbol{Symbol: v.Symbol(sym).Entry(path), File: path, Change: how, IsTest: isTestCode(v, sym), Callers: []string{}, Tests: []string{}}
+	return api.ReviewedSymbol{Symbol: v.Symbol(sym).Entry(path), File: path, Change: how, IsTest: v.IsTest(sym), Callers: []string{}, Tests: []string{}}
 }
 
 func (s *study) describe(c change.Symbol) (r api.ReviewedSymbol) {
@@ -91,7 +87,7 @@ func (s *study) describe(c change.Symbol) (r api.ReviewedSymbol) {
 		if e.From == c.New {
 			continue
 		}
-		if !isTestCode(s.After, e.From) {
+		if !s.After.IsTest(e.From) {
 			r.Callers = append(r.Callers, s.After.ID(e.From))
 		}
 		if reshaped && !renamed && s.calls.isAsBefore(e) {
@@ -165,7 +161,7 @@ func bare(code []byte) string {
 func (s *study) addFormerCallers(r *api.ReviewedSymbol, old index.Sym) {
 	for _, c := range s.former[old] {
 		id := s.After.ID(c.From)
-		if !isTestCode(s.After, c.From) {
+		if !s.After.IsTest(c.From) {
 			r.Callers = append(r.Callers, id)
 		} else if !slices.Contains(r.Tests, id) {
 			r.Tests = append(r.Tests, id)
