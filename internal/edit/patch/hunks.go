@@ -159,7 +159,7 @@ func (t *target) misfit(h *hunk.Hunk, found []hunk.Match) error {
 		return t.refuse(api.InvalidRequest, "%s quotes lines that the new file %s does not have. Start each line of a new file with `+`.", what, t.path)
 	}
 	onDisk := draft{builder: t.builder, path: t.path, doc: t.Base}
-	return onDisk.miss(what, h.Old())
+	return onDisk.miss(what, nil, h.Old())
 }
 
 // quotesEndings reports whether hunks spell out carriage returns, and do so

@@ -90,7 +90,7 @@ func (d *draft) replaceText(symbol *facts.Symbol, e api.Edit) error {
 	}
 	switch {
 	case len(spans) == 0:
-		return d.miss("old", splitLines(old))
+		return d.miss("old", symbol, splitLines(old))
 	case len(spans) > 1 && !e.All:
 		return d.several("old", "Quote more of the text around it, or set all.", spans)
 	}
@@ -135,13 +135,18 @@ func (d *draft) openLastLine(symbol *facts.Symbol, old string) (text.Span, bool)
 	return text.Span{Start: d.finder.original(len(d.finder.lf) - len(rest)), End: len(d.doc.Text)}, true
 }
 
-// miss refuses quoted lines that the file does not have, and shows the nearest that it has.
-func (d *draft) miss(what string, quoted []string) *api.Refusal {
-	first, difference := hunk.NewFile(edit.Lines(d.p.Shown(d.doc))).Nearest(quoted)
-	if difference == "" {
-		return edit.Stale(d.p, d.path, d.doc, 1, d.doc.LineCount(), "%s does not match %s, and nothing there is like it.", what, d.path)
+// miss refuses quoted lines that the file or the symbol does not have, and shows the nearest that it has.
+func (d *draft) miss(what string, symbol *facts.Symbol, quoted []string) *api.Refusal {
+	lines, where, from, to := edit.Lines(d.p.Shown(d.doc)), d.path, 1, d.doc.LineCount()
+	if symbol != nil {
+		where, from, to = symbol.Qualified+" in "+d.path, symbol.StartLine, symbol.EndLine
+		lines = append(make([]string, from-1), lines[from-1:to]...) // the others are blank, so that line numbers hold
 	}
-	e := edit.Stale(d.p, d.path, d.doc, first+1, first+len(quoted), "%s does not match %s. %s", what, d.path, difference)
+	first, difference := hunk.NewFile(lines).Nearest(quoted)
+	if difference == "" {
+		return edit.Stale(d.p, d.path, d.doc, from, to, "%s does not match %s, and nothing there is like it.", what, where)
+	}
+	e := edit.Stale(d.p, d.path, d.doc, first+1, first+len(quoted), "%s does not match %s. %s", what, where, difference)
 	e.Line = first + 1
 	return e
 }

@@ -45,6 +45,8 @@ func (a *app) addOperations(root *cobra.Command, args []string) {
 					c.cobra.GroupID = group.Title
 					root.AddCommand(c.cobra)
 				}
+			} else if c.cobra.GroupID != group.Title { // a command with modes in two groups is listed in the later one
+				c.cobra.GroupID, c.cobra.Short = group.Title, op.Summary
 			}
 			if slices.ContainsFunc(args, func(arg string) bool { return arg == c.cobra.Name() || c.cobra.HasAlias(arg) }) {
 				c.addMode(op)

@@ -94,6 +94,7 @@ func (s *study) describe(c change.Symbol) (r api.ReviewedSymbol) {
 			r.NotUpdated = append(r.NotUpdated, api.PlannedCaller{ID: s.After.ID(e.From), File: s.After.Path(e.File), Line: e.Line})
 		}
 	}
+	r.Callers = append(r.Callers, s.dispatchers(c.New)...)
 	if !r.IsTest {
 		for _, t := range testplan.Nearby(s.p, s.graph, []index.Sym{c.New}) {
 			r.Tests = append(r.Tests, t.ID)
@@ -106,6 +107,21 @@ func (s *study) describe(c change.Symbol) (r api.ReviewedSymbol) {
 	}
 	r.Callers = distinct(r.Callers)
 	return r
+}
+
+// dispatchers returns the code outside tests that calls a method which sym overrides or implements, and so may call sym.
+func (s *study) dispatchers(sym index.Sym) (ids []string) {
+	for _, base := range s.graph.Out(sym) {
+		if base.Kind != api.EdgeOverrides && base.Kind != api.EdgeImplements {
+			continue
+		}
+		for _, e := range s.graph.In(base.To) {
+			if e.Kind == api.EdgeCall && e.From != sym && !s.After.IsTest(e.From) && s.After.Symbol(sym).Kind.Callable() {
+				ids = append(ids, s.After.ID(e.From))
+			}
+		}
+	}
+	return ids
 }
 
 func distinct(ids []string) []string {
