@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/ctx/ctx/api"
-	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/graph/eval"
 	"github.com/ctx/ctx/internal/index"
 )
@@ -50,13 +49,10 @@ func (g *Graph) link(m *mentions, files []index.FileID) {
 		for _, e := range edges {
 			m.edges[e.To] = append(m.edges[e.To], e)
 		}
-		id := u.NameID(m.name)
-		for i := range u.Bindings {
-			if b := &u.Bindings[i]; b.Kind == facts.BindAlias && u.Exprs[b.Value].Name == id {
-				for _, target := range g.ev.Resolve(u, b.Value).Decls {
-					target.Frame = nil
-					m.aliases[target] = append(m.aliases[target], eval.Decl{Unit: u, ID: facts.BindingID(i)})
-				}
+		for _, id := range u.AliasesOf(m.name) {
+			for _, target := range g.ev.Resolve(u, u.Bindings[id].Value).Decls {
+				target.Frame = nil
+				m.aliases[target] = append(m.aliases[target], eval.Decl{Unit: u, ID: id})
 			}
 		}
 	}

@@ -22,6 +22,7 @@ type Unit struct {
 	uses     groups[facts.ExprID]    // occurrences, by name
 	byOwner  groups[facts.ExprID]    // occurrences, by the symbol that holds them
 	bySymbol groups[facts.BindingID]
+	aliases  groups[facts.BindingID]       // by the name that they stand for
 	calls    map[facts.ExprID]facts.ExprID // from a callee to its call
 
 	denotations map[facts.ExprID]*slot[Denotation]
@@ -196,6 +197,19 @@ func (u *Unit) Occurrences(name string) []facts.ExprID {
 		})
 	}
 	return u.uses.of(int(u.NameID(name)))
+}
+
+// AliasesOf lists the bindings that give another name to something called name.
+func (u *Unit) AliasesOf(name string) []facts.BindingID {
+	if !u.aliases.built() {
+		u.aliases = groupBy(len(u.Bindings)-1, len(u.Strings), nth, func(id facts.BindingID) int {
+			if b := &u.Bindings[id]; b.Kind == facts.BindAlias {
+				return int(u.Exprs[b.Value].Name)
+			}
+			return -1
+		})
+	}
+	return u.aliases.of(int(u.NameID(name)))
 }
 
 // Within lists the occurrences that lie in sym and in none of its members.
