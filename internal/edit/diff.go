@@ -3,6 +3,7 @@ package edit
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"io/fs"
 	"slices"
 	"strings"
@@ -62,7 +63,8 @@ func touched(doc *text.Doc, start, end int, whole bool) lineSpan {
 // unified renders effects as git does. exact has the files' own bytes; shown is
 // UTF-8, and is cut from whole masked files so that no hunk splits a secret.
 func unified(p *project.Project, effects []*effect) (exact []byte, shown string) {
-	var raw, masked bytes.Buffer
+	var raw bytes.Buffer
+	var masked strings.Builder
 	for _, e := range effects {
 		if !e.changes() {
 			continue
@@ -171,13 +173,20 @@ func (e *effect) blocks(before, after, old, now *text.Doc) []region {
 
 // of returns the lines of doc in s, with their endings.
 func (s lineSpan) of(doc *text.Doc) []string {
-	return slices.Collect(strings.Lines(string(doc.Lines(s.first+1, s.end).Of(doc.Text))))
+	return slices.Collect(strings.Lines(doc.Slice(doc.Lines(s.first+1, s.end))))
 }
 
 // contextLines is git's default.
 const contextLines = 3
 
-func writeHunks(b *bytes.Buffer, from, to string, blocks []region, old, now *text.Doc) {
+// A diffBuffer is a bytes.Buffer or a strings.Builder, so that neither form of a diff has to be copied.
+type diffBuffer interface {
+	io.Writer
+	io.StringWriter
+	Grow(n int)
+}
+
+func writeHunks(b diffBuffer, from, to string, blocks []region, old, now *text.Doc) {
 	fmt.Fprintf(b, "--- %s\n+++ %s\n", from, to)
 	for len(blocks) > 0 {
 		n := 1
@@ -189,13 +198,15 @@ func writeHunks(b *bytes.Buffer, from, to string, blocks []region, old, now *tex
 		fmt.Fprintf(b, "@@ -%s +%s @@\n",
 			hunkRange(first.before.first-above, last.before.end+below), hunkRange(first.after.first-above, last.after.end+below))
 		at := first.before.first - above
+		// A line may be as long as its file, so growing step by step would take several times the room.
+		b.Grow(lineSpan{at, last.before.end + below}.sizeIn(old) + lineSpan{first.after.first, last.after.end}.sizeIn(now))
 		for _, block := range blocks[:n] {
-			writeLines(b, ' ', old, lineSpan{at, block.before.first})
-			writeLines(b, '-', old, block.before)
-			writeLines(b, '+', now, block.after)
+			writeLines(b, " ", old, lineSpan{at, block.before.first})
+			writeLines(b, "-", old, block.before)
+			writeLines(b, "+", now, block.after)
 			at = block.before.end
 		}
-		writeLines(b, ' ', old, lineSpan{at, at + below})
+		writeLines(b, " ", old, lineSpan{at, at + below})
 		blocks = blocks[n:]
 	}
 }
@@ -207,13 +218,20 @@ func hunkRange(first, end int) string {
 	return fmt.Sprintf("%d,%d", first+1, end-first)
 }
 
-func writeLines(b *bytes.Buffer, sign byte, doc *text.Doc, lines lineSpan) {
+// sizeIn returns the most that writeLines writes for s.
+func (s lineSpan) sizeIn(doc *text.Doc) int {
+	return doc.Lines(s.first+1, s.end).Len() + s.end - s.first + len(noNewline)
+}
+
+const noNewline = "\n\\ No newline at end of file\n"
+
+func writeLines(b diffBuffer, sign string, doc *text.Doc, lines lineSpan) {
 	for n := lines.first + 1; n <= lines.end; n++ {
-		line := doc.Lines(n, n).Of(doc.Text)
-		b.WriteByte(sign)
-		b.Write(line)
-		if !bytes.HasSuffix(line, []byte{'\n'}) {
-			b.WriteString("\n\\ No newline at end of file\n")
+		line := doc.Slice(doc.Lines(n, n))
+		_, _ = b.WriteString(sign)
+		_, _ = b.WriteString(line)
+		if !strings.HasSuffix(line, "\n") {
+			_, _ = b.WriteString(noNewline)
 		}
 	}
 }

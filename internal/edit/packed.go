@@ -22,7 +22,7 @@ func Between(doc *text.Doc, now []byte) []text.Edit {
 
 // differing compares all lines of two versions.
 func differing(before, after *text.Doc) (regions []region) {
-	lines := func(doc *text.Doc) []string { return slices.Collect(strings.Lines(string(doc.Text))) }
+	lines := func(doc *text.Doc) []string { return slices.Collect(strings.Lines(doc.Source())) }
 	for _, d := range lcs.DiffLines(lines(before), lines(after)) {
 		regions = append(regions, region{lineSpan{d.Start, d.End}, lineSpan{d.ReplStart, d.ReplEnd}})
 	}

@@ -56,7 +56,7 @@ func (r *Reading) Find(p *project.Project, now *text.Doc, first, last int) (int,
 
 // Lines returns the lines of doc without their endings.
 func Lines(doc *text.Doc) []string {
-	src, lines := string(doc.Text), make([]string, doc.LineCount())
+	src, lines := doc.Source(), make([]string, doc.LineCount())
 	for i := range lines {
 		start := doc.Lines(i+1, i+1).Start
 		lines[i] = src[start : start+len(doc.Line(i+1))]

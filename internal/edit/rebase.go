@@ -13,25 +13,42 @@ import (
 
 // rawLines are the lines of a file as bytes on disk, endings included and byte order mark left out.
 type rawLines struct {
-	lines  []string
-	starts []int // one more than lines
+	raw    []byte
+	starts []int // of each line, and then the end of the last
 }
 
 func splitRaw(raw []byte, encoding text.Encoding) rawLines {
 	newline, _ := encoding.Encode([]byte{'\n'})
-	src, l := string(raw), rawLines{starts: []int{len(encoding.BOM())}}
-	for at := l.starts[0]; at < len(raw); {
-		ends := bytes.HasPrefix(raw[at:], newline)
-		if at = min(at+len(newline), len(raw)); ends || at == len(raw) {
-			l.lines, l.starts = append(l.lines, src[l.starts[len(l.lines)]:at]), append(l.starts, at)
+	first := len(encoding.BOM())
+	l := rawLines{raw, append(make([]int, 0, bytes.Count(raw, newline)+2), first)}
+	for at := first; at < len(raw); {
+		switch n := bytes.Index(raw[at:], newline); {
+		case n < 0:
+			at = len(raw)
+		case (at+n-first)%len(newline) != 0: // halves of two characters of UTF-16
+			at += n + 1
+			continue
+		default:
+			at += n + len(newline)
 		}
+		l.starts = append(l.starts, at)
 	}
 	return l
 }
 
+func (l rawLines) count() int { return len(l.starts) - 1 }
+
+func (l rawLines) all() []string {
+	src, lines := text.Plain(l.raw).Source(), make([]string, l.count())
+	for i := range lines {
+		lines[i] = src[l.starts[i]:l.starts[i+1]]
+	}
+	return lines
+}
+
 // at returns the index of the line that holds offset, or of the nearest one.
 func (l rawLines) at(offset int) int {
-	return max(0, min(sort.SearchInts(l.starts, offset+1), len(l.lines))-1)
+	return max(0, min(sort.SearchInts(l.starts, offset+1), l.count())-1)
 }
 
 // around returns the lines [first, end) that guard an edit: those that it
@@ -40,7 +57,7 @@ func (l rawLines) around(e byteEdit) (first, end int) {
 	if e.Start == e.End {
 		e.Start, e.End = e.Start-1, e.End+1
 	}
-	return l.at(e.Start), min(l.at(e.End-1)+1, len(l.lines))
+	return l.at(e.Start), min(l.at(e.End-1)+1, l.count())
 }
 
 // rebase moves the edits of f to where their lines are in now, a later version of its base.
@@ -54,7 +71,7 @@ func rebase(p *project.Project, f sealedFile, now []byte) ([]byteEdit, error) {
 		return nil, Stale(p, f.Path, doc, 1, 1, "%s has another encoding than when the plan was made.", f.Path)
 	}
 	older, newer := splitRaw(f.base, doc.Encoding), splitRaw(now, doc.Encoding)
-	follower := text.NewFollower(older.lines, newer.lines)
+	follower := text.NewFollower(older.all(), newer.all())
 	edits := slices.Clone(f.Edits)
 	for i, e := range edits {
 		first, end := older.around(e)

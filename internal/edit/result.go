@@ -114,7 +114,7 @@ func hashed(doc, shown *text.Doc, spans []lineSpan) []api.EditedLine {
 	for _, span := range spans {
 		for n := span.first + 1; n <= span.end && len(lines) < maxQuotedLines; n++ {
 			if _, blank := doc.GapAt(n); !blank {
-				lines = append(lines, api.EditedLine{Line: n, Hash: hashes[n-1], Text: string(shown.Line(n))})
+				lines = append(lines, api.EditedLine{Line: n, Hash: hashes.Of(n), Text: string(shown.Line(n))})
 			}
 		}
 	}

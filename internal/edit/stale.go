@@ -56,9 +56,9 @@ func Excerpt(p *project.Project, path string, doc *text.Doc, first, last int, ha
 		r.Text = string(shown.Lines(first, last).Of(shown.Text))
 		return r
 	}
-	sums := doc.LineHashes()
+	named := doc.LineHashes()
 	for n := first; n <= last; n++ {
-		r.Text += api.EditedLine{Line: n, Hash: sums[n-1], Text: string(shown.Line(n))}.String()
+		r.Text += api.EditedLine{Line: n, Hash: named.Of(n), Text: string(shown.Line(n))}.String()
 	}
 	_ = p.Store.MarkShown(path, snapshot) // without the mark, a retry is refused and names the snapshot
 	return r

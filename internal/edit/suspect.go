@@ -75,7 +75,7 @@ func (c Change) suspicion(e text.Edit, present func() map[string]bool) string {
 func (c Change) baseLines() map[string]bool {
 	lines := map[string]bool{}
 	if c.Base != nil {
-		for line := range strings.Lines(string(c.Base.Text)) {
+		for line := range strings.Lines(c.Base.Source()) {
 			lines[strings.TrimSpace(line)], lines[strings.TrimRight(line, "\r\n")] = true, true
 		}
 	}

@@ -111,7 +111,7 @@ func (p *Project) Parse(name string) (*facts.File, error) {
 // Shown returns doc with its secrets masked. It has the same lines, but not the
 // same offsets. Cut excerpts from it, so that no cut hides a secret from the mask.
 func (p *Project) Shown(doc *text.Doc) *text.Doc {
-	source := string(doc.Text)
+	source := doc.Source()
 	if masked := p.Redactor.Mask(source); masked != source {
 		return text.Plain([]byte(masked))
 	}

@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"sort"
 	"sync"
+	"unicode/utf8"
+	"unsafe"
 )
 
 // A Span is the half-open byte range [Start, End).
@@ -48,6 +50,12 @@ type Doc struct {
 // Plain wraps text that needs no decoding.
 func Plain(text []byte) *Doc { return &Doc{Raw: text, Text: text} }
 
+// Source returns Text as a string, without a copy.
+func (d *Doc) Source() string { return unsafe.String(unsafe.SliceData(d.Text), len(d.Text)) }
+
+// Slice returns a span of Text as a string, without a copy.
+func (d *Doc) Slice(s Span) string { return d.Source()[s.Start:s.End] }
+
 func (d *Doc) lineStarts() []int {
 	d.once.Do(func() {
 		d.starts = make([]int, 0, bytes.Count(d.Text, []byte{'\n'})+1)
@@ -74,7 +82,7 @@ func (d *Doc) LineAt(offset int) int {
 // Position returns the 1-based line and column of offset. Columns count characters.
 func (d *Doc) Position(offset int) (line, column int) {
 	line = d.LineAt(offset)
-	return line, len(bytes.Runes(d.Text[d.Lines(line, line).Start:offset])) + 1
+	return line, utf8.RuneCount(d.Text[d.Lines(line, line).Start:offset]) + 1
 }
 
 // Lines returns the span of lines first to last, with the last line's ending.

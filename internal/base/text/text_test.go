@@ -43,7 +43,13 @@ func TestCleanGivesOneTextHoweverItWasSaved(t *testing.T) {
 
 func TestLineHashesNameOneLineEach(t *testing.T) {
 	d := Plain([]byte(strings.Repeat("end\n", 3000)))
-	hashes := slices.Sorted(slices.Values(d.LineHashes()))
+	hashes, all := make([]string, d.LineCount()), d.LineHashes()
+	for i := range hashes {
+		if hashes[i] = all.Of(i + 1); !strings.HasPrefix(d.LineSum(i+1), hashes[i]) {
+			t.Fatalf("%s does not start the sum of line %d", hashes[i], i+1)
+		}
+	}
+	slices.Sort(hashes)
 	longer := 0
 	for i, hash := range hashes {
 		if i > 0 && strings.HasPrefix(hash, hashes[i-1]) {

@@ -218,7 +218,7 @@ func (r *hashResolver) tooShort(v *version, h lineHash, lines []int) error {
 	e := r.refuse(api.AmbiguousTarget, "the hash %s fits %d lines of %s. Give it with its line number, as in 12:a3f2.", h, len(lines), r.path)
 	hashes, shown := v.Doc.LineHashes(), r.p.Shown(v.Doc)
 	for _, n := range lines[:min(len(lines), maxCandidates)] {
-		e.Candidates = append(e.Candidates, api.Candidate{Hash: lineHash{n, hashes[n-1]}.String(), StartLine: n, EndLine: n, Text: quoteLine(shown, n)})
+		e.Candidates = append(e.Candidates, api.Candidate{Hash: lineHash{n, hashes.Of(n)}.String(), StartLine: n, EndLine: n, Text: quoteLine(shown, n)})
 	}
 	return e
 }

@@ -123,7 +123,7 @@ func (s *snippet) defines(name string) *facts.Symbol {
 // source returns the draft's file with its literals.
 func (d *draft) source() *source {
 	if d.scanned == nil {
-		d.scanned = &source{string(d.doc.Text), d.file().Literals()}
+		d.scanned = &source{d.doc.Source(), d.file().Literals()}
 	}
 	return d.scanned
 }

@@ -56,7 +56,7 @@ func (s *source) clamp(r text.LineRange) (text.LineRange, error) {
 // lines returns as much of a clamped range as fits budget, which 0 lifts.
 func (s *source) lines(p *project.Project, r text.LineRange, hashes bool, budget int) page {
 	span := s.shown.Lines(r.First, r.Last)
-	pg := page{lines: text.LineRange{First: r.First, Last: r.Last}, text: string(span.Of(s.shown.Text))}
+	pg := page{lines: text.LineRange{First: r.First, Last: r.Last}, text: s.shown.Slice(span)}
 	if hashes {
 		pg.hashed, pg.text = s.hashRows(r, budget)
 	}
@@ -99,7 +99,7 @@ func (s *source) hashRows(r text.LineRange, budget int) ([]api.HashedLine, strin
 		if _, blank := s.doc.GapAt(n); blank {
 			continue
 		}
-		row := api.HashedLine{Line: n, Hash: hashes[n-1], Text: string(s.shown.Line(n))}
+		row := api.HashedLine{Line: n, Hash: hashes.Of(n), Text: string(s.shown.Line(n))}
 		rows = append(rows, row)
 		fmt.Fprintf(&b, "%d:%s| %s\n", n, row.Hash, row.Text)
 	}
@@ -132,7 +132,7 @@ func (s *source) withoutGaps(numbers []int) string {
 
 // bytes returns as much of a span of the shown text as fits budget.
 func (s *source) bytes(span text.Span, budget int) page {
-	pg := page{text: string(span.Of(s.shown.Text))}
+	pg := page{text: s.shown.Slice(span)}
 	if n := fit(pg.text, budget); n < len(pg.text) {
 		pg.text = pg.text[:n]
 		pg.next = text.Command("ctx", "get", s.reopen, "--bytes", fmt.Sprintf("%d:%d", span.Start+n, span.End))
