@@ -44,7 +44,7 @@ func call[Request, Result any](ctx context.Context, w *Workspace,
 		return nil, refused
 	}
 	mask(p, reflect.ValueOf(result))
-	return result, err
+	return result, p.Store.Explain(err)
 }
 
 // mask redacts every string that v reaches, but for fields tagged mask:"-".

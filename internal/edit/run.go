@@ -144,10 +144,10 @@ func (job Job) carryOut(ctx context.Context, p *project.Project, s *sealedPlan) 
 	if result.Match, result.Remarks = s.match, s.remarks; job.DryRun {
 		return result, nil
 	}
-	if err := ctx.Err(); err != nil { // the last moment to stop: writing finishes or rolls back
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if err := commit(p, receipt, tree, s.Prune); err != nil {
+	if err := commit(ctx, p, receipt, tree, s.Prune); err != nil {
 		return nil, err
 	}
 	s.written = tree.effects
@@ -155,7 +155,7 @@ func (job Job) carryOut(ctx context.Context, p *project.Project, s *sealedPlan) 
 	return result, nil
 }
 
-func commit(p *project.Project, receipt *Receipt, tree *outcome, prune []string) (err error) {
+func commit(ctx context.Context, p *project.Project, receipt *Receipt, tree *outcome, prune []string) (err error) {
 	if receipt.Ref, err = store.PutRecord(p.Store, store.Blob, receipt); err != nil {
 		return err
 	}
@@ -167,7 +167,7 @@ func commit(p *project.Project, receipt *Receipt, tree *outcome, prune []string)
 		record(p, receipt)
 		return nil
 	}
-	return journal.Commit(p, tx, func(api.Ref) { record(p, receipt) })
+	return journal.Commit(ctx, p, tx, func(api.Ref) { record(p, receipt) })
 }
 
 // repeated answers for a plan that was applied before: with the first result

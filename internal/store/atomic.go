@@ -4,6 +4,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/ctx/ctx/internal/base/busy"
 )
 
 // TempPrefix starts the name of a file that is still being written. One that
@@ -38,7 +40,7 @@ func CreateTemp(dir string) (*os.File, error) {
 func CommitTemp(f *os.File, name string, writeErr error) error {
 	err := errors.Join(writeErr, f.Close())
 	if err == nil {
-		err = os.Rename(f.Name(), name)
+		err = busy.Retry(func() error { return os.Rename(f.Name(), name) })
 	}
 	if err != nil {
 		_ = os.Remove(f.Name())

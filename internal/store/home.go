@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/repo"
@@ -76,11 +77,28 @@ func (s *Store) create() error {
 		return nil
 	}
 	if err := WriteFile(name, []byte("*\n")); err != nil {
-		return unwritable(err)
+		return s.unwritable(err)
 	}
 	return nil
 }
 
-func unwritable(cause error) error {
-	return fmt.Errorf("cannot write ctx's state (set %s to move it): %w", HomeEnv, cause)
+func (s *Store) unwritable(err error) error { return s.unusable("write", err) }
+
+// Explain names the state folder in an error that comes of not being allowed to read it, as after
+// ctx ran as another user. Any other error it returns as it is.
+func (s *Store) Explain(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrPermission) && strings.HasPrefix(failed.Path, s.Path()) {
+		if name := failed.Path[len(s.Path()):]; name == "" || os.IsPathSeparator(name[0]) {
+			return s.unusable("read", failed)
+		}
+	}
+	return err
+}
+
+// unusable leaves out the name of the file that failed, which is mostly a temporary one.
+func (s *Store) unusable(verb string, err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	return fmt.Errorf("cannot %s ctx's state in %s: %w. Mend that, or set %s to another folder", verb, s.Path(), err, HomeEnv)
 }

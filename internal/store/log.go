@@ -62,7 +62,7 @@ func (s *Store) Lock(ctx context.Context, name string) (unlock func(), err error
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); errors.Is(err, ctx.Err()) && err != nil {
 		return nil, fmt.Errorf("waiting for the %s lock, which another ctx holds: %w", name, err)
 	} else if err != nil {
-		return nil, unwritable(err)
+		return nil, s.unwritable(err)
 	}
 	return func() { _ = lock.Close() }, nil
 }

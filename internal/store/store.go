@@ -6,6 +6,7 @@ package store
 import (
 	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -75,16 +76,31 @@ func (s *Store) Put(kind Kind, data []byte) (api.Ref, error) {
 	}
 	s.lease.Take(s)
 	name, now := s.File(ref), time.Now()
-	if os.Chtimes(name, now, now) == nil {
-		if stored, err := os.ReadFile(name); err == nil && bytes.Equal(stored, data) {
-			return ref, nil
-		}
+	if os.Chtimes(name, now, now) == nil && holds(name, data) {
+		return ref, nil
 	}
 	s.written.Add(int64(len(data)))
 	if err := WriteFile(name, data); err != nil {
-		return ref, unwritable(err)
+		return ref, s.unwritable(err)
 	}
 	return ref, nil
+}
+
+// holds reports whether a file has exactly this content. It compares piece by piece, to spare a copy.
+func holds(name string, data []byte) bool {
+	f, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	piece := make([]byte, min(len(data)+1, 256<<10))
+	for {
+		n, err := f.Read(piece)
+		rest, same := bytes.CutPrefix(data, piece[:n])
+		if data = rest; !same || err != nil {
+			return same && len(data) == 0 && errors.Is(err, io.EOF)
+		}
+	}
 }
 
 // Written returns the size of the objects that Put has added.

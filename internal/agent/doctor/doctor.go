@@ -75,7 +75,7 @@ func (e *examination) need(topic string, otherwise api.DoctorState, err error, f
 func (e *examination) state(ctx context.Context) {
 	unlock, err := e.p.Store.Lock(ctx, "index")
 	if err != nil {
-		e.add("state", api.DoctorMissing, "No edit or proof can be stored: %v. Set CTX_STATE_HOME to a folder that can be written.", err)
+		e.add("state", api.DoctorMissing, "No edit or proof can be stored: %v.", err)
 		return
 	}
 	unlock()

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ctx/ctx/internal/base/proc"
 	"github.com/ctx/ctx/internal/base/refusal"
 	"github.com/ctx/ctx/internal/repo"
 	"github.com/ctx/ctx/internal/repo/config"
@@ -33,6 +34,7 @@ func (c *trialCase) resolveCommit(ctx context.Context, suiteDir string) (err err
 // withCopy calls use with a fresh copy of the case's files, which it then removes. The copy is a
 // repository of one commit: the original's history may hold the solution.
 func (c *trialCase) withCopy(ctx context.Context, use func(dir string) error) error {
+	defer proc.Hold()()
 	scratch, err := os.MkdirTemp("", "ctx-eval-")
 	if err != nil {
 		return err

@@ -49,8 +49,10 @@ func Start(ctx context.Context, spec Spec) (*Child, error) {
 	if spec.Combined {
 		cmd.Stderr = cmd.Stdout
 	}
+	release := Hold()
 	g, err := startGroup(cmd)
 	if err != nil {
+		release()
 		closeFiles(ours)
 		return nil, &startError{spec.Argv[0], err}
 	}
@@ -61,6 +63,7 @@ func Start(ctx context.Context, spec Spec) (*Child, error) {
 		var reader sync.WaitGroup
 		reader.Go(func() { _, _ = io.Copy(stderr, ours[2]) })
 		c.supervise(ctx, cmd, g, spec.Timeout)
+		release()
 		finish(reader.Wait, ours[2])
 		c.result.Stderr, c.result.Truncated = stderr.Bytes(), stderr.Dropped() > 0
 	}()

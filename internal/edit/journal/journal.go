@@ -6,6 +6,7 @@
 package journal
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -13,8 +14,11 @@ import (
 	"os"
 	"path"
 	"slices"
+	"syscall"
 
 	"github.com/ctx/ctx/api"
+	"github.com/ctx/ctx/internal/base/busy"
+	"github.com/ctx/ctx/internal/base/proc"
 	"github.com/ctx/ctx/internal/base/refusal"
 	"github.com/ctx/ctx/internal/project"
 )
@@ -52,13 +56,15 @@ type run struct {
 // Commit carries tx out. It calls applied once every file has changed, while
 // the journal still stands: after a crash at that point, Recover calls it again.
 // A file that no longer holds its Before version gives STALE_READ.
-func Commit(p *project.Project, tx Transaction, applied func(receipt api.Ref)) error {
+// The end of ctx stops it only until the first file changes.
+func Commit(ctx context.Context, p *project.Project, tx Transaction, applied func(receipt api.Ref)) error {
+	defer proc.Hold()()
 	// New content is in place before any file goes, so that a move never leaves no copy.
 	tx.Steps = slices.Concat(
 		slices.DeleteFunc(slices.Clone(tx.Steps), Step.deletes),
 		slices.DeleteFunc(slices.Clone(tx.Steps), func(s Step) bool { return !s.deletes() }))
 	r := &run{Transaction: tx, p: p, id: rand.Text()[:idLength]}
-	if err := r.commit(); err != nil {
+	if err := r.commit(ctx); err != nil {
 		if undoErr := r.rollBack(); undoErr != nil {
 			// Not a refusal, whatever err is: something was written.
 			return fmt.Errorf("%s; the rollback failed too, and the next ctx command will finish it: %w", err.Error(), undoErr)
@@ -78,35 +84,59 @@ func (r *run) isAtomic() bool { return len(r.Steps) == 1 && !r.Steps[0].InPlace 
 
 func (s Step) deletes() bool { return s.After == nil }
 
-func (r *run) commit() error {
-	if err := r.begin(); err != nil {
+func (r *run) commit(ctx context.Context) error {
+	if err := r.begin(ctx); err != nil {
 		return err
 	}
 	if err := r.createFolders(); err != nil {
 		return err
 	}
 	for i, step := range r.Steps {
-		if err := r.stage(i, step.After); err != nil {
+		if err := ctx.Err(); err != nil {
 			return err
+		}
+		if err := r.stage(i, step.After); err != nil {
+			return step.failed(err)
 		}
 	}
 	if err := r.enter(committed); err != nil {
 		return err
 	}
 	for i, step := range r.Steps {
-		switch state, err := r.inspect(i); {
-		case err != nil:
-			return err
-		case state != holdsBefore:
-			e := refusal.New(api.StaleRead, "another program changed %s while the edit was being written. Read it again.", step.Path)
-			e.File = step.Path
-			return e
-		}
-		if err := r.install(i, step.After); err != nil {
-			return err
+		// Each try compares again, since whoever has the file open may be writing it.
+		if err := busy.Retry(func() error { return r.replace(i) }); err != nil {
+			return step.failed(err)
 		}
 	}
 	return r.syncFolders()
+}
+
+// replace installs the staged version of step i, if its file is still as it was.
+func (r *run) replace(i int) error {
+	step := r.Steps[i]
+	switch state, err := r.inspect(i); {
+	case err != nil:
+		return err
+	case state != holdsBefore:
+		e := refusal.New(api.StaleRead, "another program changed %s while the edit was being written. Read it again.", step.Path)
+		e.File = step.Path
+		return e
+	}
+	return r.install(i, step.After)
+}
+
+// failed puts the step's own file in the place of the temporary one that an error of the system names.
+func (s Step) failed(err error) error {
+	errno, ok := errors.AsType[syscall.Errno](err)
+	switch {
+	case !ok:
+		return err
+	case busy.Is(err):
+		return fmt.Errorf("cannot write %s, which may be read-only or open in another program: %w", s.Path, errno)
+	case errors.Is(err, fs.ErrPermission) && !s.InPlace:
+		return fmt.Errorf("cannot write %s, since an edit must be allowed to write its folder: %w", s.Path, errno)
+	}
+	return fmt.Errorf("cannot write %s: %w", s.Path, errno)
 }
 
 // finish ends a transaction whose files have all changed.
@@ -137,10 +167,13 @@ func (r *run) rollBack() error {
 
 func (r *run) restore() error {
 	for i, step := range slices.Backward(r.Steps) {
-		state, err := r.inspect(i)
-		if err == nil && (state == holdsAfter || state == torn) {
-			err = r.rewrite(i, step.Before)
-		}
+		err := busy.Retry(func() error {
+			state, err := r.inspect(i)
+			if err == nil && (state == holdsAfter || state == torn) {
+				err = r.rewrite(i, step.Before)
+			}
+			return err
+		})
 		if err != nil {
 			return err
 		}

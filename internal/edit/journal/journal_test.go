@@ -1,5 +1,3 @@
-//go:build unix
-
 package journal_test
 
 import (
@@ -11,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -102,7 +101,17 @@ func settled(t testing.TB, p *project.Project) (applied bool) {
 // victimEnv turns the test binary into a process that dies at one step: "TASK STEP FAILING ROOT".
 const victimEnv = "JOURNAL_TEST_VICTIM"
 
+// lastWord tells a victim's death from a failure, which the exit code does not on Windows.
+const lastWord = "dying"
+
 func TestMain(m *testing.M) {
+	if runtime.GOOS == "windows" { // it has one mode for all files that can be written
+		for _, files := range []map[string]string{before, after} {
+			for path, entry := range files {
+				files[path] = "666" + entry[3:]
+			}
+		}
+	}
 	order := os.Getenv(victimEnv)
 	if order == "" {
 		os.Exit(m.Run())
@@ -113,7 +122,9 @@ func TestMain(m *testing.M) {
 	step := 0
 	journal.Intercept(func(call func() error) error {
 		if step++; step == last {
-			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
+			fmt.Print(lastWord)
+			self, _ := os.FindProcess(os.Getpid())
+			_ = self.Kill()
 			select {}
 		}
 		if step == failing {
@@ -139,7 +150,7 @@ func kill(t testing.TB, p *project.Project, task string, step, failing int) (kil
 	cmd := exec.CommandContext(t.Context(), os.Args[0])
 	cmd.Env = append(os.Environ(), fmt.Sprintf("%s=%s %d %d %s", victimEnv, task, step, failing, p.Repo.Root))
 	out, err := cmd.CombinedOutput()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && !exit.Exited() {
+	if err != nil && string(out) == lastWord {
 		return true
 	}
 	if err != nil {
@@ -220,6 +231,50 @@ func TestNoSpaceAtEveryStep(t *testing.T) {
 	}
 }
 
+func TestCancelledAtEveryStep(t *testing.T) {
+	total, stopped := steps(t), 0
+	for last := 1; last <= total; last++ {
+		p, step := prepare(t, t.TempDir()), 0
+		ctx, cancel := context.WithCancel(t.Context())
+		restore := journal.Intercept(func(call func() error) error {
+			if step++; step == last {
+				cancel()
+			}
+			return call()
+		})
+		_, err := patch.Patch(ctx, p, api.PatchRequest{Diff: api.DiffText(change)})
+		restore()
+		cancel()
+		if applied := settled(t, p); applied != (err == nil) || !applied && !errors.Is(err, context.Canceled) {
+			t.Fatalf("step %d: applied is %v, and the error %v", last, applied, err)
+		} else if !applied {
+			stopped++
+		}
+	}
+	if stopped < total/3 || stopped == total {
+		t.Errorf("it stopped at %d of %d steps, want those before the first file changes", stopped, total)
+	}
+}
+
+// Windows does not replace a file that is open, so the edit has to wait.
+func TestAFileThatIsOpenForAMoment(t *testing.T) {
+	p := prepare(t, t.TempDir())
+	reader, err := os.Open(p.Repo.Abs("run.sh"))
+	must(t, err)
+	defer reader.Close()
+	defer journal.Intercept(func(call func() error) error {
+		err := call()
+		if err != nil {
+			reader.Close()
+		}
+		return err
+	})()
+	must(t, apply(p))
+	if !settled(t, p) {
+		t.Error("the edit was not applied")
+	}
+}
+
 // crashWhen kills an apply at the first step at which path holds its new version.
 func crashWhen(t *testing.T, path string) *project.Project {
 	for step := steps(t) / 2; ; step++ {
@@ -276,7 +331,7 @@ func TestAWriterBetweenTwoRenames(t *testing.T) {
 		t.Errorf("got %v, want STALE_READ", err)
 	}
 	want := maps.Clone(before)
-	want["doomed"] = "640 mine\n"
+	want["doomed"] = want["doomed"][:4] + "mine\n"
 	if diff := cmp.Diff(want, tree(t, p)); diff != "" {
 		t.Error(diff)
 	}

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/ctx/ctx/api"
+	"github.com/ctx/ctx/internal/base/busy"
 	"github.com/ctx/ctx/internal/project"
 	"github.com/ctx/ctx/internal/store"
 )
@@ -54,9 +56,12 @@ type versionRecord struct {
 }
 
 // begin stores both versions of each file, and then the journal.
-func (r *run) begin() error {
+func (r *run) begin(ctx context.Context) error {
 	rec := record{Header: recordHeader, ID: r.id, Receipt: r.Receipt, Create: r.Create, Prune: r.Prune}
 	for _, step := range r.Steps {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		before, err := r.keep(step.Before, true) // soon the only copy
 		if err != nil {
 			return err
@@ -97,7 +102,9 @@ func (r *run) keep(v *Version, sync bool) (*versionRecord, error) {
 
 func (r *run) enter(next phase) error {
 	err := perform(func() error {
-		return os.Rename(r.p.Store.Path(Dir, string(r.phase)), r.p.Store.Path(Dir, string(next)))
+		return busy.Retry(func() error {
+			return os.Rename(r.p.Store.Path(Dir, string(r.phase)), r.p.Store.Path(Dir, string(next)))
+		})
 	})
 	if err != nil {
 		return err

@@ -36,8 +36,8 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			ctx, stop := interruptible(cmd.Context())
-			defer stop()
+			ctx, finished := a.interruptible(cmd.Context())
+			defer finished()
 			return mcp.Serve(ctx, w, options, a.stdin, a.stdout)
 		},
 	}

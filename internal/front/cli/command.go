@@ -2,13 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"io"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -120,11 +116,9 @@ func (c *command) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	ctx := cmd.Context()
+	ctx, finished := cmd.Context(), func() {}
 	if op.Effect != catalog.Reads {
-		var stop context.CancelFunc
-		ctx, stop = interruptible(ctx)
-		defer stop()
+		ctx, finished = c.interruptible(ctx)
 	}
 	var result catalog.Result
 	var output string
@@ -134,7 +128,7 @@ func (c *command) run(cmd *cobra.Command, args []string) error {
 	} else {
 		result, output, err = req.Show(ctx, w)
 	}
-	if err != nil {
+	if finished(); err != nil {
 		return err
 	}
 	return c.finish(result, output)
@@ -153,10 +147,4 @@ func (a *app) finish(result catalog.Result, output string) error {
 		return errSaidNo
 	}
 	return err
-}
-
-// interruptible turns Ctrl-C into a cancellation, so that an edit finishes or
-// rolls back and no child process is left behind.
-func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }

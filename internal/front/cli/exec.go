@@ -66,19 +66,19 @@ func (e *execution) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := interruptible(cmd.Context())
-	defer stop()
+	ctx, finished := e.interruptible(cmd.Context())
 	e.options.Timeout = cmp.Or(e.timeout.Duration(), script.DefaultTimeout)
 	result, err := script.Run(ctx, w, source, e.options)
+	finished()
 	if result.Returned && result.Output == "" {
 		fmt.Fprintln(e.stderr, "ctx: what a script returns is not printed; pass it to json() or log()")
 	}
 	switch {
 	case !e.json:
-		_, writeErr := io.WriteString(e.stdout, e.cut(ctx, w, result.Output))
+		_, writeErr := io.WriteString(e.stdout, e.cut(cmd.Context(), w, result.Output))
 		return cmp.Or(err, writeErr)
 	case err != nil:
-		fmt.Fprint(e.stderr, e.cut(ctx, w, result.Output)) // stdout is for the refusal alone
+		fmt.Fprint(e.stderr, e.cut(cmd.Context(), w, result.Output)) // stdout is for the refusal alone
 		return err
 	}
 	_, err = e.stdout.Write(catalog.JSON(result))

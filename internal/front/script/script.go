@@ -53,6 +53,9 @@ type Result struct {
 // then lists the edits that are still applied.
 func Run(ctx context.Context, w *workspace.Workspace, source string, options Options) (*Result, error) {
 	r := &run{workspace: w, options: options, receipts: []string{}}
+	if options.Atomic {
+		defer proc.Hold()()
+	}
 	limited, cancel := context.WithTimeout(ctx, options.Timeout)
 	defer cancel()
 	err := r.converse(limited, source)

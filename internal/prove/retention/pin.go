@@ -2,6 +2,7 @@ package retention
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"slices"
@@ -31,6 +32,9 @@ func Pin(ctx context.Context, p *project.Project, req api.PinRequest) (*api.PinR
 		result.Address = string(ref)
 	}
 	pins, err := pinned(os.DirFS(p.Store.Path()))
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		failed.Path = p.Store.Path(failed.Path)
+	}
 	for _, ref := range pins {
 		result.Pins = append(result.Pins, string(ref))
 	}

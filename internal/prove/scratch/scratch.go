@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ctx/ctx/internal/base/proc"
 	"github.com/ctx/ctx/internal/prove/runner"
 	"github.com/ctx/ctx/internal/prove/runner/known"
 	"github.com/ctx/ctx/internal/repo"
@@ -22,6 +23,7 @@ import (
 type Tree struct {
 	runner.Copy
 	temp    string
+	release func()
 	ignored []string // the folders that git ignores, sorted
 	changed Files    // what Set has replaced
 }
@@ -47,7 +49,7 @@ func New(ctx context.Context, r *repo.Repo) (*Tree, error) {
 		return nil, err
 	}
 	// The folder keeps its name, which some tools take for the project's.
-	t := &Tree{Copy: runner.Copy{Original: r.Root, Root: filepath.Join(temp, filepath.Base(r.Root))}, temp: temp}
+	t := &Tree{Copy: runner.Copy{Original: r.Root, Root: filepath.Join(temp, filepath.Base(r.Root))}, temp: temp, release: proc.Hold()}
 	if r.HasGit() {
 		var ignored []byte
 		ignored, err = r.Git(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
@@ -77,7 +79,10 @@ func TempDir(root string) (string, error) {
 }
 
 // Close removes the copy.
-func (t *Tree) Close() { _ = os.RemoveAll(t.temp) }
+func (t *Tree) Close() {
+	_ = os.RemoveAll(t.temp)
+	t.release()
+}
 
 func (t *Tree) paths(name string) (from, to string) {
 	return filepath.Join(t.Original, filepath.FromSlash(name)), filepath.Join(t.Root, filepath.FromSlash(name))

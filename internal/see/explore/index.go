@@ -16,6 +16,9 @@ func Index(ctx context.Context, p *project.Project, _ api.IndexRequest) (*api.In
 	if err != nil {
 		return nil, err
 	}
+	if err := p.Store.Prepare(); err != nil {
+		p.Warn("the index is not saved: " + err.Error())
+	}
 	r := &api.IndexResult{Files: v.Len(), Languages: []api.IndexedLanguage{}, SyntaxErrors: []string{}, Skipped: append([]api.SkippedPath{}, v.Skipped()...)}
 	for id := range index.FileID(v.Len()) {
 		f := v.File(id)

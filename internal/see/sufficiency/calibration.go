@@ -52,8 +52,12 @@ func LoadCalibration(p *project.Project) *Calibration {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
+	if err != nil {
+		p.Warn("a saved calibration, if there is one, is ignored: " + p.Store.Explain(err).Error())
+		return nil
+	}
 	var record calibrationRecord
-	if err != nil || json.Unmarshal(data, &record) != nil || record.Version != calibrationVersion || record.Cases <= 0 {
+	if json.Unmarshal(data, &record) != nil || record.Version != calibrationVersion || record.Cases <= 0 {
 		p.Warn(name + " is no calibration that this ctx can read, and is ignored. Save a new one with `ctx verify --from-history 100 --calibrate --save-calibration`.")
 		return nil
 	}
