@@ -1,6 +1,7 @@
 package code
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 type Grammar struct {
 	// Kind classifies a node. A token for which it returns Other is a Name if it is a rule, and else a Sign.
 	Kind func(syntax.Node) Kind
+	// Field, if set, names the part that a node plays, where the grammar has no name for it or another than this package.
+	Field func(syntax.Node) string
 	// EitherQuote is set if single and double quotes make the same string.
 	EitherQuote bool
 }
@@ -19,24 +22,30 @@ type Grammar struct {
 // Convert returns the code of a parsed file.
 func (g Grammar) Convert(tree *syntax.Tree) *File {
 	f := &File{Src: tree.Src, Root: &Node{Kind: Block, Span: text.Span{End: len(tree.Src)}}}
-	g.addChildren(f, f.Root, tree.Root())
+	g.addChildren(f, f.Root, f.Root.Span, tree.Root())
 	return f
 }
 
-func (g Grammar) addChildren(f *File, n *Node, from syntax.Node) {
-	at := n.Span.Start
+func (g Grammar) addChildren(f *File, n *Node, span text.Span, from syntax.Node) {
+	at := span.Start
 	for child := range from.Children() {
 		f.addHidden(n, at, child.Start())
 		g.add(f, n, child)
 		at = child.End()
 	}
-	f.addHidden(n, at, n.Span.End)
+	f.addHidden(n, at, span.End)
 }
 
 func (g Grammar) add(f *File, parent *Node, from syntax.Node) {
 	n := &Node{Kind: g.Kind(from), Rule: from.Kind(), Field: from.FieldName(), Span: from.Span()}
+	if g.Field != nil {
+		n.Field = cmp.Or(g.Field(from), n.Field)
+	}
 	switch {
 	case n.Span.Empty():
+		return
+	case n.Kind == Wrapper:
+		g.addChildren(f, parent, n.Span, from)
 		return
 	case n.Kind == Comment:
 		n.Token, n.Parent = f.textOf(n.Span), parent
@@ -51,7 +60,7 @@ func (g Grammar) add(f *File, parent *Node, from syntax.Node) {
 	case n.Kind == Other && !from.First().OK():
 		n.Kind, n.Token = Name, f.textOf(n.Span)
 	default:
-		g.addChildren(f, n, from)
+		g.addChildren(f, n, n.Span, from)
 	}
 	parent.Add(n)
 }
@@ -103,4 +112,20 @@ func IsLastComma(n syntax.Node) bool {
 		next = next.Next()
 	}
 	return slices.Contains([]string{")", "]", "}", ">"}, next.Kind())
+}
+
+// Truth returns the kind of a literal that is true or false.
+func Truth(n syntax.Node) Kind {
+	if strings.EqualFold(n.Text(), "true") {
+		return True
+	}
+	return False
+}
+
+// Argument returns the kind of a node that holds one argument, with or without a name or a keyword.
+func Argument(n syntax.Node) Kind {
+	if n.First().Next().OK() {
+		return Pair
+	}
+	return Wrapper
 }

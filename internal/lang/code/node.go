@@ -47,6 +47,9 @@ const (
 	Decorator
 	Type
 	Import
+
+	// Wrapper is a node that only holds others. It is not in the tree, where its children take its place.
+	Wrapper
 )
 
 // The fields that nodes of some kinds have in every language.

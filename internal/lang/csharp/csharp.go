@@ -20,7 +20,7 @@ var Language = &dialect.Language{
 	Gaps:        gaps,
 	Respellings: []extract.Respelling{extract.FlattenCutting, extract.FlattenAll},
 	Keywords:    keywords,
-	Tests:       dialect.IsTestFile,
+	Tests:       isTestFile,
 	Declare:     declare,
 	Link:        link,
 	Resolve:     newResolver,
@@ -126,7 +126,7 @@ func declareFields(in dialect.Place, n syntax.Node, flags facts.Flags) {
 func flags(in dialect.Place, n syntax.Node) facts.Flags {
 	owner := in.Container().Kind
 	exported := owner != api.KindClass && owner != api.KindStruct || dialect.HasModifier(n, "modifier", "public", "protected", "internal")
-	test := dialect.HasModifier(n, "attribute_list", "Fact", "Theory", "Test", "TestCase", "TestFixture", "TestMethod", "TestClass")
+	test := dialect.HasModifier(n, "attribute_list", "TestFixture", "TestClass") || hasCaseAttribute(n)
 	return dialect.Flag(facts.Exported, exported) | dialect.Flag(facts.Test, test)
 }
 

@@ -12,6 +12,7 @@ import (
 
 var ruleSet = rules.Set{
 	Syntax: syntaxRules,
+	Code:   codeRules, Cases: caseRules,
 	Layout: rules.Layout{ImportsFirst: true},
 	Server: rules.Server{Command: []string{"csharp-ls"}, Install: "dotnet tool install --global csharp-ls"},
 	Rename: rules.Rename{

@@ -21,7 +21,7 @@ var Language = &dialect.Language{
 	Gaps:    gaps,
 	Keywords: "as break class continue do else false for fun if in interface is null object package return super this throw true try " +
 		"typealias typeof val var when while",
-	Tests:     dialect.IsTestFile,
+	Tests:     isTestFile,
 	Declare:   declare,
 	Link:      link,
 	LinksWith: "java",
@@ -51,7 +51,7 @@ func role(n syntax.Node) extract.Role {
 func declare(in dialect.Place, n syntax.Node) {
 	modifiers := n.Child("modifiers")
 	flags := dialect.Flag(facts.Exported, !dialect.HasModifier(modifiers, "visibility_modifier", "private")) |
-		dialect.Flag(facts.Test, dialect.HasModifier(modifiers, "annotation", "Test", "ParameterizedTest"))
+		dialect.Flag(facts.Test, dialect.HasModifier(modifiers, "annotation", caseAnnotations...))
 	d := extract.Def{Node: n, Name: n.Child("type_identifier"), Flags: flags}
 	switch n.Kind() {
 	case "companion_object":

@@ -12,6 +12,7 @@ import (
 
 var ruleSet = rules.Set{
 	Syntax: rules.Syntax{Certain: extract.Certain(extract.NoOperand, extract.NoItem, extract.NoCondition, extract.NoBrackets, noName)},
+	Code:   codeRules, Cases: caseRules,
 	Layout: rules.Layout{ImportsFirst: true},
 	Server: rules.Server{Command: []string{"kotlin-language-server"}, Install: "brew install kotlin-language-server"},
 	Rename: rules.Rename{

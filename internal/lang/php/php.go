@@ -80,7 +80,7 @@ func declare(in dialect.Place, n syntax.Node) {
 		if d.Name.Text() == "__construct" {
 			d.Kind = api.KindConstructor
 		}
-		isTest := strings.HasPrefix(d.Name.Text(), "test") && strings.HasSuffix(in.Container().Name, "Test")
+		isTest := (strings.HasPrefix(d.Name.Text(), "test") || n.Prev().Kind() == "comment" && hasTestTag(n.Prev().Text())) && strings.HasSuffix(in.Container().Name, "Test")
 		d.Flags |= dialect.Flag(facts.Test, isTest || dialect.HasModifier(n, "attribute_list", "Test"))
 		in.Add(d)
 	case "const_declaration":

@@ -15,6 +15,7 @@ import (
 
 var ruleSet = rules.Set{
 	Syntax: syntaxRules,
+	Code:   codeRules, Cases: caseRules,
 	Layout: rules.Layout{CodeEnd: codeEnd},
 	Server: rules.Server{Command: []string{"phpactor", "language-server"}, Install: "install phpactor.phar ~/.local/bin/phpactor"},
 	Rename: rules.Rename{

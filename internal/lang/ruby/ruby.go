@@ -23,10 +23,14 @@ var Language = &dialect.Language{
 	Keywords: "BEGIN END alias and begin break case class def do else elsif end ensure false for if in module next nil not " +
 		"or redo rescue retry return self super then true undef unless until when while yield",
 	NameEndings: "?!=",
-	Tests:       func(path string) bool { return dialect.IsTestFile(path) || extract.InFolder(path, "spec") },
+	Tests:       isTestFile,
 	Declare:     declare,
 	Link:        names.Link,
-	RuleSet:     rules.Set{Syntax: rules.Syntax{Ask: askRuby}, Rename: rules.Rename{IsLookup: isLookup}, Layout: rules.Layout{CodeEnd: codeEnd}},
+	RuleSet: rules.Set{
+		Syntax: rules.Syntax{Ask: askRuby}, Rename: rules.Rename{IsLookup: isLookup}, Layout: rules.Layout{CodeEnd: codeEnd},
+		Server: rules.Server{Command: []string{"ruby-lsp"}, Install: "gem install ruby-lsp"},
+		Code:   codeRules, Cases: caseRules, Tests: testRules,
+	},
 	Imports: dialect.Imports{
 		Part: part, Items: items, Expand: expand, Ordered: true,
 		Example: "`json`, `./helper` or `require_relative 'helper'`",
@@ -48,6 +52,8 @@ var names = dialect.Names{
 	BareCalls:    "identifier",
 	New:          "new",
 }
+
+func isTestFile(path string) bool { return dialect.IsTestFile(path) || extract.InFolder(path, "spec") }
 
 func isBases(n syntax.Node) bool {
 	if n.Kind() != "argument_list" {

@@ -115,7 +115,7 @@ func InOutput(name string) bool {
 // settingsOf returns the language families of the toolchains that a file configures.
 func settingsOf(name string) (families []string) {
 	for _, layout := range known.Layouts() {
-		if matchesAny(layout.Settings, path.Base(name)) || slices.Contains(layout.Markers, path.Base(name)) {
+		if matchesAny(layout.Settings, path.Base(name)) || layout.Marks(path.Base(name)) {
 			families = append(families, layout.Families...)
 		}
 	}

@@ -36,7 +36,7 @@ func (r *Run) StatementCoverage(file string, reported map[int]bool) Coverage {
 	return CoverageOf(file, ran)
 }
 
-// holdsCode reports whether a line has more than a comment, signs, a label or a word that only joins blocks.
+// holdsCode reports whether a line has more than a comment, signs, a label or a word that only joins or ends blocks.
 func holdsCode(f *facts.File, line int) bool {
 	whole := string(f.Doc.Line(line))
 	code := strings.TrimLeft(whole, " \t")
@@ -44,5 +44,5 @@ func holdsCode(f *facts.File, line int) bool {
 		return literal.Kind == facts.String
 	}
 	words := strings.TrimFunc(code, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
-	return words != "" && words != "else" && words != "try" && words != "do" && code[0] != '#' && !strings.HasSuffix(strings.TrimSpace(code), ":")
+	return words != "" && words != "else" && words != "try" && words != "do" && words != "end" && code[0] != '#' && !strings.HasSuffix(strings.TrimSpace(code), ":")
 }

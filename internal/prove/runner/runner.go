@@ -24,7 +24,7 @@ type Toolchain interface {
 // A Layout says how a kind of project is recognised.
 type Layout struct {
 	Families []string // of the languages that it is written in
-	Markers  []string // the files that make a folder such a project
+	Markers  []string // the files that make a folder such a project; "*.x" stands for any with that ending
 	Bare     bool     // it also works at a root without a marker
 	Whole    bool     // its tests cannot be told apart well enough to run only some
 	// Settings matches the names of the files that configure the project, pin its dependencies
@@ -32,6 +32,13 @@ type Layout struct {
 	Settings []string
 	// Output matches the names of the files and folders that the toolchain installs or generates.
 	Output []string
+}
+
+// Marks reports whether a file of this name makes its folder such a project.
+func (l Layout) Marks(name string) bool {
+	return slices.ContainsFunc(l.Markers, func(marker string) bool {
+		return marker == name || marker[0] == '*' && strings.HasSuffix(name, marker[1:])
+	})
 }
 
 // A Runner is a program that runs tests.

@@ -1,9 +1,12 @@
 package runner
 
 import (
+	"io/fs"
+	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/ctx/ctx/internal/base/text"
@@ -19,15 +22,45 @@ type Tree struct {
 // NewTree looks at the files of r.
 func NewTree(r *repo.Repo) Tree { return Tree{r, map[string]bool{}} }
 
-// Has reports whether dir holds a file of this name.
+// Has reports whether dir holds a file of this name, or for "*.x" one with that ending.
 func (t Tree) Has(dir, name string) bool {
-	name = path.Join(dir, name)
-	found, known := t.exists[name]
+	file := path.Join(dir, name)
+	found, known := t.exists[file]
 	if !known {
-		found = t.Repo.IsFile(name)
-		t.exists[name] = found
+		if ending, isPattern := strings.CutPrefix(name, "*"); isPattern {
+			found = len(t.Ending(dir, ending)) > 0
+		} else {
+			found = t.Repo.IsFile(file)
+		}
+		t.exists[file] = found
 	}
 	return found
+}
+
+// Ending returns the names of the files in dir that have an ending, sorted.
+func (t Tree) Ending(dir, ending string) (names []string) {
+	entries, _ := os.ReadDir(t.Repo.Abs(dir)) // a folder that cannot be read is no project
+	for _, entry := range entries {
+		if !entry.IsDir() && strings.HasSuffix(entry.Name(), ending) {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+// Below returns the files at any depth of dir that accept takes, without those in hidden folders and in the folders named skip.
+func (t Tree) Below(dir string, accept func(file string) bool, skip ...string) (files []string) {
+	_ = fs.WalkDir(os.DirFS(t.Repo.Root), path.Clean(dir), func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || name == dir:
+		case entry.IsDir() && (entry.Name()[0] == '.' || slices.Contains(skip, entry.Name())):
+			return fs.SkipDir
+		case !entry.IsDir() && accept(name):
+			files = append(files, name)
+		}
+		return nil
+	})
+	return files
 }
 
 // Above returns the nearest folder from dir up to the root that holds one of the files.

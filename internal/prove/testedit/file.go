@@ -110,7 +110,7 @@ func (f *testFile) helperOf(call *code.Node) *code.Node {
 			return def
 		}
 	}
-	own := len(chain) == 1 || len(chain) == 2 && slices.Contains([]string{"self", "this", "cls", "s", "suite"}, chain[0])
+	own := len(chain) == 1 || len(chain) == 2 && slices.Contains([]string{"self", "this", "$this", "cls", "s", "suite"}, chain[0])
 	if named := f.functions[call.Callee()]; own && len(named) == 1 {
 		return named[0]
 	}

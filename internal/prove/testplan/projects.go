@@ -83,24 +83,23 @@ func (pl *planner) projects() []home {
 		return pl.homes
 	}
 	pl.homes = []home{}
-	seen, marks := map[home]bool{}, map[string][]runner.Toolchain{}
+	seen, tools, layouts := map[home]bool{}, known.Toolchains(), known.Layouts()
 	add := func(h home) {
 		if !seen[h] {
 			seen[h], pl.homes = true, append(pl.homes, h)
 		}
 	}
-	for _, tool := range known.Toolchains() {
-		layout := tool.Layout()
-		for _, marker := range layout.Markers {
-			marks[marker] = append(marks[marker], tool)
-		}
+	for i, layout := range layouts {
 		if layout.Bare {
-			add(home{tool, "."})
+			add(home{tools[i], "."})
 		}
 	}
 	for id := range index.FileID(pl.v.Len()) {
-		for _, tool := range marks[path.Base(pl.v.Path(id))] {
-			add(home{tool, path.Dir(pl.v.Path(id))})
+		name := path.Base(pl.v.Path(id))
+		for i := range layouts {
+			if layouts[i].Marks(name) {
+				add(home{tools[i], path.Dir(pl.v.Path(id))})
+			}
 		}
 	}
 	return pl.homes

@@ -41,14 +41,32 @@ func gradle(job *runner.Job, kind api.CheckKind, args ...string) []api.Check {
 	return job.Check(kind, []string{cmp.Or(job.Program(job.Dir, "gradlew", "."), "gradle"), "--console=plain"}, args)
 }
 
+// tasksOf returns the tasks that run a project's tests on the virtual machine, and that compile them.
+// A Kotlin project for several platforms has them for each target, and one for Android for each variant.
+func tasksOf(job *runner.Job) (test, compile string) {
+	has := func(dir string) bool {
+		_, err := os.Stat(job.Repo.Abs(path.Join(job.Dir, dir)))
+		return err == nil
+	}
+	switch script := job.Read(job.Dir, "build.gradle.kts") + job.Read(job.Dir, "build.gradle"); {
+	case has("src/jvmTest") || has("src/jvmMain") || has("src/commonMain") && !strings.Contains(script, `jvm("`):
+		return "jvmTest", "jvmTestClasses"
+	case has("src/main/AndroidManifest.xml") && !strings.Contains(script, "productFlavors"):
+		return "testDebugUnitTest", "compileDebugUnitTestSources"
+	}
+	return "test", "testClasses"
+}
+
 // TypeChecks implements [runner.Toolchain].
 func (Gradle) TypeChecks(job *runner.Job) []api.Check {
-	return gradle(job, api.CheckTypes, "testClasses")
+	_, compile := tasksOf(job)
+	return gradle(job, api.CheckTypes, compile)
 }
 
 // TestChecks implements [runner.Toolchain].
 func (Gradle) TestChecks(job *runner.Job) []api.Check {
-	args := []string{"test"}
+	test, _ := tasksOf(job)
+	args := []string{test}
 	for _, class := range testClasses(job) {
 		args = append(args, "--tests", class)
 	}
@@ -69,7 +87,7 @@ func (gradleTest) Scan(lines []string, _ bool) runner.Tally {
 	for _, line := range lines {
 		fields := strings.Fields(line)
 		switch {
-		case strings.HasPrefix(line, "> Task :") && strings.HasSuffix(fields[2], ":test"):
+		case strings.HasPrefix(line, "> Task :") && (strings.HasSuffix(fields[2], ":test") || strings.HasSuffix(fields[2], ":jvmTest")):
 			noWork := strings.HasSuffix(line, " NO-SOURCE") || strings.HasSuffix(line, " SKIPPED")
 			idle, worked = idle || noWork, worked || !noWork
 		case strings.Contains(line, " > ") && strings.HasSuffix(line, " FAILED"):
@@ -131,7 +149,7 @@ func (gradleTest) Observe(run *runner.Run) (*runner.Report, error) {
 	})
 	if report.Tests = runner.Numbered(report.Tests); err == nil {
 		report.Unobserved = unreported(run, report, gradleTest{})
-		report.Coverage, err = meter.measure(Gradle{}.Layout().Markers, "build/classes/*/*")
+		report.Coverage, err = meter.measure(Gradle{}.Layout().Markers, "build/classes/*/*", "build/classes/kotlin/jvm/*")
 	}
 	return report, err
 }

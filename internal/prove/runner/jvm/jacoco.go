@@ -128,8 +128,8 @@ func packageOf(run *runner.Run, file string) string {
 	return ""
 }
 
-// measure reads the counts against the classes, whose folders match a pattern below the project of each file.
-func (m *meter) measure(markers []string, classes string) ([]runner.Coverage, error) {
+// measure reads the counts against the classes, whose folders match one of the patterns below the project of each file.
+func (m *meter) measure(markers []string, classes ...string) ([]runner.Coverage, error) {
 	if _, err := os.Stat(m.counts()); err != nil {
 		return nil, nil // no test ran
 	}
@@ -141,9 +141,11 @@ func (m *meter) measure(markers []string, classes string) ([]runner.Coverage, er
 	var asked []string
 	for _, file := range m.files {
 		project, _ := m.run.Above(path.Dir(file), markers...)
-		folders, _ := fs.Glob(os.DirFS(m.run.Repo.Abs(project)), path.Join(classes, strings.ReplaceAll(packageOf(m.run, file), ".", "/")))
-		for _, folder := range folders {
-			argv, asked = append(argv, file, m.run.Repo.Abs(path.Join(project, folder))), append(asked, file)
+		for _, pattern := range classes {
+			folders, _ := fs.Glob(os.DirFS(m.run.Repo.Abs(project)), path.Join(pattern, strings.ReplaceAll(packageOf(m.run, file), ".", "/")))
+			for _, folder := range folders {
+				argv, asked = append(argv, file, m.run.Repo.Abs(path.Join(project, folder))), append(asked, file)
+			}
 		}
 	}
 	if err := os.WriteFile(program, linesProgram, 0o600); err != nil {

@@ -17,7 +17,11 @@ func testClasses(job *runner.Job) []string {
 	var classes []string
 	for _, t := range job.Tests {
 		class, _, _ := strings.Cut(t.Name, ".")
-		classes = append(classes, cmp.Or(class, strings.TrimSuffix(path.Base(t.File), path.Ext(t.File))))
+		if class == "" && path.Ext(t.File) == ".kt" {
+			classes = append(classes, kotlinClasses(job.Read(".", t.File))...)
+		} else {
+			classes = append(classes, cmp.Or(class, strings.TrimSuffix(path.Base(t.File), path.Ext(t.File))))
+		}
 	}
 	if classes = runner.Set(classes); job.Whole || len(classes) > runner.MaxNamed {
 		return nil

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -17,10 +18,13 @@ import (
 type survey struct {
 	sources map[string][]string  // by file name without its ending
 	reports map[string]time.Time // Maven's, with when they were written
+	// kotlin lists the Kotlin files that declare each top-level class, by its full name. Their names need not say so.
+	kotlin func() map[string][]string
 }
 
 func surveyTree(run *runner.Run) survey {
-	s := survey{map[string][]string{}, map[string]time.Time{}}
+	s := survey{sources: map[string][]string{}, reports: map[string]time.Time{}}
+	s.kotlin = sync.OnceValue(func() map[string][]string { return kotlinFiles(run, s.sources) })
 	_ = fs.WalkDir(os.DirFS(run.Repo.Root), ".", func(name string, e fs.DirEntry, err error) error {
 		switch base, ext := path.Base(name), path.Ext(name); {
 		case err != nil: // what cannot be read holds nothing of the run
@@ -43,7 +47,11 @@ func surveyTree(run *runner.Run) survey {
 func (s survey) fileOf(dir, class string) string {
 	folders := strings.ReplaceAll(class, ".", "/")
 	best, most := "", -1
-	for _, file := range s.sources[path.Base(folders)] {
+	files := s.sources[path.Base(folders)]
+	if !slices.ContainsFunc(files, func(file string) bool { return strings.HasSuffix(file, "/"+folders+".java") }) && len(s.kotlin()[class]) > 0 {
+		files = s.kotlin()[class]
+	}
+	for _, file := range files {
 		score := 0
 		if strings.HasSuffix("/"+strings.TrimSuffix(file, path.Ext(file)), "/"+folders) {
 			score += 2
@@ -71,7 +79,7 @@ func (s survey) read(run *runner.Run, report, dir string, id func(class, name st
 		outer, _, _ := strings.Cut(c.Class, "$")
 		r := runner.Result{ID: id(c.Class, c.Name), File: s.fileOf(dir, outer), Name: simple(c.Class, "."), Outcome: c.Outcome, Duration: c.Duration}
 		// A test with parameters may go by them alone, as in "[1] 100".
-		if method := c.Name[:strings.IndexAny(c.Name+"(", "([{")]; method != "" {
+		if method := methodOf(c.Name, r.File); method != "" {
 			r.Name += "." + strings.TrimSpace(method)
 		}
 		if slices.Contains([]string{"", c.Class, "initializationError", "classMethod", "executionError"}, c.Name) {
@@ -87,6 +95,14 @@ func (s survey) read(run *runner.Run, report, dir string, id func(class, name st
 		results = append(results, runner.Result{ID: path.Base(report), Outcome: runner.Broken, Message: fmt.Sprint("the report cannot be read: ", err)})
 	}
 	return results, nil
+}
+
+// methodOf returns the method in the name that a report has for a test of a file.
+func methodOf(name, file string) string {
+	if path.Ext(file) == ".kt" {
+		return kotlinMethod(name)
+	}
+	return name[:strings.IndexAny(name+"(", "([{")]
 }
 
 // unreported reports whether a build passed without a report, and does not say that it had no test to run.
