@@ -2,13 +2,14 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,31 +18,38 @@ import (
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/base/proc"
 	"github.com/ctx/ctx/internal/base/text"
-	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/lang"
 )
 
-// A checkout is the repository under test, with the bytes that its source files had at the start.
+// files maps paths to their contents. A file that does not exist is nil.
+type files map[string]*file
+
+type file struct {
+	src  []byte
+	mode fs.FileMode
+}
+
+func (f *file) equal(g *file) bool {
+	return f == g || f != nil && g != nil && bytes.Equal(f.src, g.src)
+}
+
+// A checkout is the repository under test.
 type checkout struct {
 	dir, state string
 	binary     string
-	checker    []string
-	original   map[string][]byte
-	moved      map[string]string // where a file is now, if it is named after its class
-	drawn      int               // how many jobs have been sampled
+	original   files // all that git tracks, as they were at the start
+	changed    files // those that have been written since
+	drawn      int   // how many renames have been sampled
 }
 
-func openCheckout(ctx context.Context, dir string, checker []string) (*checkout, error) {
-	c := &checkout{dir: dir, binary: *binary, checker: checker, original: map[string][]byte{}, moved: map[string]string{}}
-	listed, err := proc.Run(ctx, proc.Spec{Argv: []string{"git", "ls-files", "-z"}, Dir: dir})
+func openCheckout(ctx context.Context, dir string) (*checkout, error) {
+	c := &checkout{dir: dir, binary: *binary, original: files{}, changed: files{}}
+	listed, err := proc.Run(ctx, proc.Spec{Argv: []string{"git", "ls-files", "-z"}, Dir: dir, MaxOutput: 1 << 28})
 	if err != nil || !listed.OK() {
 		return nil, errors.Join(fmt.Errorf("%s is no git checkout", dir), err)
 	}
 	for name := range strings.SplitSeq(string(listed.Stdout), "\x00") {
-		if lang.For(name) == nil {
-			continue
-		}
-		if c.original[name], err = os.ReadFile(filepath.Join(dir, name)); err != nil {
+		if c.original[name], err = c.read(name); err != nil {
 			return nil, err
 		}
 	}
@@ -54,28 +62,59 @@ func openCheckout(ctx context.Context, dir string, checker []string) (*checkout,
 	return c, err
 }
 
-func (c *checkout) close() error {
-	_, err := c.restore()
-	return errors.Join(err, os.RemoveAll(c.state))
+func (c *checkout) close() error { return errors.Join(c.show(), os.RemoveAll(c.state)) }
+
+// read returns nil for what is no regular file.
+func (c *checkout) read(name string) (*file, error) {
+	info, err := os.Lstat(filepath.Join(c.dir, name))
+	if err != nil || !info.Mode().IsRegular() {
+		return nil, nil
+	}
+	src, err := os.ReadFile(filepath.Join(c.dir, name))
+	return &file{src, info.Mode()}, err
 }
 
-// restore writes back the files that differ from the start, and lists them.
-func (c *checkout) restore() (differing []string, err error) {
-	for name, now := range c.moved {
-		if now != name {
-			err = errors.Join(err, os.Remove(filepath.Join(c.dir, now)))
-		}
-	}
-	clear(c.moved)
-	for _, name := range slices.Sorted(maps.Keys(c.original)) {
-		if now, _ := os.ReadFile(filepath.Join(c.dir, name)); !bytes.Equal(now, c.original[name]) {
-			differing, err = append(differing, name), errors.Join(err, os.WriteFile(filepath.Join(c.dir, name), c.original[name], 0o644))
-		}
-	}
-	return differing, err
+// sources lists the files below -under that are in a known language, and no tests.
+func (c *checkout) sources() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.original)), func(name string) bool {
+		l := lang.For(name)
+		return c.original[name] == nil || l == nil || l.IsTest(name) || *under != "." && !strings.HasPrefix(name, path.Clean(*under)+"/")
+	})
 }
 
-// An answer is what ctx rename printed.
+// show makes the tree the original one with the layers laid over it in order.
+func (c *checkout) show(layers ...files) (err error) {
+	want := files{}
+	for name := range c.changed {
+		want[name] = c.original[name]
+	}
+	for _, layer := range layers {
+		maps.Copy(want, layer)
+	}
+	for name, f := range want {
+		if now, known := c.changed[name]; !known || !now.equal(f) {
+			c.changed[name], err = f, errors.Join(err, c.write(name, f))
+		}
+	}
+	return err
+}
+
+// write puts a file on disk, or removes it with the folders that this empties.
+func (c *checkout) write(name string, f *file) error {
+	full := filepath.Join(c.dir, name)
+	if f != nil {
+		return errors.Join(os.MkdirAll(filepath.Dir(full), 0o755), os.WriteFile(full, f.src, f.mode))
+	}
+	if err := os.Remove(full); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for dir := path.Dir(name); dir != "." && os.Remove(filepath.Join(c.dir, dir)) == nil; {
+		dir = path.Dir(dir)
+	}
+	return nil
+}
+
+// An answer is what ctx printed.
 type answer struct {
 	OK      bool
 	Sites   []api.Site
@@ -83,6 +122,7 @@ type answer struct {
 	Outcome string
 	Error   failure
 	took    time.Duration
+	written files
 }
 
 type failure struct{ api.Refusal }
@@ -94,39 +134,25 @@ func (f failure) String() string {
 	return strings.TrimSpace(string(f.Code) + " " + f.Message)
 }
 
-func (a answer) renamed() (ids []string) {
-	for _, site := range a.Sites {
-		if site.Status == "renamed" {
-			ids = append(ids, site.ID)
-		}
-	}
-	return ids
-}
-
-func (c *checkout) symbol(file string, n int) (facts.Symbol, []byte, error) {
-	src, err := os.ReadFile(filepath.Join(c.dir, cmp.Or(c.moved[file], file)))
-	symbols := outlineOf(file, src).Symbols
-	if err != nil || n >= len(symbols) {
-		return facts.Symbol{}, nil, errors.Join(fmt.Errorf("%s has lost a symbol", file), err)
-	}
-	return symbols[n], src, nil
-}
-
-func (c *checkout) rename(ctx context.Context, file string, symbol int, to string, flags ...string) (answer, error) {
-	s, _, err := c.symbol(file, symbol)
-	if err != nil {
-		return answer{}, err
-	}
-	argv := []string{c.binary, "rename", "./" + cmp.Or(c.moved[file], file), "--json", "--symbol=" + s.Qualified, "--hash=" + s.Hash, "--to=" + to}
-	ran, err := proc.Run(ctx, proc.Spec{Argv: append(argv, flags...), Dir: c.dir, Env: []string{"CTX_STATE_HOME=" + c.state}, MaxOutput: 1 << 28})
-	a := answer{took: ran.Duration}
+// call runs ctx in the checkout, and records what it wrote. A refusal is no error.
+func (c *checkout) call(ctx context.Context, args ...string) (answer, error) {
+	argv := append([]string{c.binary, "--json"}, args...)
+	// An interrupt waits for the edit, so that it is known what to put back.
+	ran, err := proc.Run(context.WithoutCancel(ctx), proc.Spec{Argv: argv, Dir: c.dir, Env: []string{"CTX_STATE_HOME=" + c.state}, MaxOutput: 1 << 28})
+	a := answer{took: ran.Duration, written: files{}}
 	if err != nil || json.Unmarshal(ran.Stdout, &a) != nil || ran.ExitCode != 0 && ran.ExitCode != 2 {
 		return a, errors.Join(fmt.Errorf("%s failed: %s%s", text.Command(argv...), ran.Stdout, ran.Stderr), err)
 	}
 	for _, f := range a.Files {
-		if f.MovedFrom != "" && a.Outcome == api.EditApplied {
-			c.moved[file] = f.Path
+		for _, name := range []string{f.Path, f.MovedFrom} {
+			if name == "" || a.Outcome != api.EditApplied {
+				continue
+			}
+			if a.written[name], err = c.read(name); err != nil {
+				return a, err
+			}
 		}
 	}
-	return a, nil
+	maps.Copy(c.changed, a.written)
+	return a, ctx.Err()
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,110 +11,112 @@ import (
 	"github.com/ctx/ctx/internal/base/proc"
 )
 
-// judge returns how many of the renames make the checker report something new.
-func (c *checkout) judge(ctx context.Context, jobs []job) (broken int, err error) {
-	baseline, err := c.diagnostics(ctx)
-	if err != nil {
-		return 0, err
-	}
-	if err := c.control(ctx, jobs, baseline); err != nil {
-		return 0, err
-	}
-	return c.bisectEach(ctx, baseline, batches(jobs)...)
+// A judge compares what the checker prints after edits with what it prints for the untouched tree.
+type judge struct {
+	*checkout
+	checker      []string
+	baseline     []string
+	broken, runs int
 }
 
-// batches keeps renames that edit the same site apart. The others give different
-// new names, so none can mend what another breaks.
-func batches(jobs []job) [][]job {
-	var all [][]job
-	for _, j := range jobs {
-		meets := func(other job) bool {
-			return slices.ContainsFunc(other.sites, func(id string) bool { return slices.Contains(j.sites, id) })
-		}
-		i := slices.IndexFunc(all, func(batch []job) bool { return !slices.ContainsFunc(batch, meets) })
-		if i < 0 {
-			i, all = len(all), append(all, nil)
-		}
-		all[i] = append(all[i], j)
-	}
-	return all
-}
-
-// bisect checks a batch, and looks into its halves only if it fails.
-func (c *checkout) bisect(ctx context.Context, batch []job, baseline []string) (broken int, err error) {
-	for i, j := range batch {
-		a, err := c.rename(ctx, j.file, j.symbol, j.to)
-		switch alike := len(a.renamed()) == len(j.sites); {
-		case err != nil || !alike && i == 0:
-			return 0, errors.Join(fmt.Errorf("%s renames other sites than it did: %s", j, a.Error), err)
-		case !alike: // the renames before it have changed what it does, so it is judged without them
-			if _, err := c.restore(); err != nil {
-				return 0, err
-			}
-			return c.bisectEach(ctx, baseline, batch[:i], batch[i:])
-		}
-	}
-	fresh, err := c.freshDiagnostics(ctx, baseline)
-	if err != nil || len(fresh) == 0 {
-		return 0, err
-	}
-	fmt.Printf("%d renames together bring %d new lines:\n  %s\n", len(batch), len(fresh), strings.Join(fresh[:min(len(fresh), 10)], "\n  "))
-	if len(batch) == 1 {
-		fmt.Println("BROKEN", batch[0])
-		return 1, nil
-	}
-	broken, err = c.bisectEach(ctx, baseline, batch[:len(batch)/2], batch[len(batch)/2:])
-	return max(1, broken), err
-}
-
-func (c *checkout) bisectEach(ctx context.Context, baseline []string, batches ...[]job) (broken int, err error) {
-	for _, batch := range batches {
-		n, err := c.bisect(ctx, batch, baseline)
-		if err != nil {
-			return 0, err
-		}
-		broken += n
-	}
-	return broken, nil
-}
-
-// control shows that the checker can fail, by renaming a much-used symbol's declaration and nothing else.
-func (c *checkout) control(ctx context.Context, jobs []job, baseline []string) error {
-	j := slices.MaxFunc(jobs, func(a, b job) int { return len(a.sites) - len(b.sites) })
-	s, src, err := c.symbol(j.file, j.symbol)
-	if err != nil {
+// judgeAll counts the edits that make the checker report something new.
+func (j *judge) judgeAll(ctx context.Context, edits []accepted) (err error) {
+	if j.baseline, err = j.check(ctx); err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(c.dir, j.file), slices.Insert(src, s.NameSpan.End, []byte(suffix)...), 0o644); err != nil {
+	if err := j.control(ctx, edits); err != nil {
 		return err
 	}
-	fresh, err := c.freshDiagnostics(ctx, baseline)
-	if err == nil && len(fresh) == 0 {
-		return fmt.Errorf("the checker does not notice when only the declaration of %s is renamed", j)
+	for len(edits) > 0 && err == nil {
+		edits, err = j.judgeStack(ctx, edits)
 	}
-	fmt.Printf("the checker prints %d lines for the untouched tree, and %d new ones for a rename that is broken on purpose\n", len(baseline), len(fresh))
 	return err
 }
 
-// freshDiagnostics returns what the checker reports beyond the baseline, and restores the tree.
-func (c *checkout) freshDiagnostics(ctx context.Context, baseline []string) ([]string, error) {
-	fresh, err := c.diagnostics(ctx)
+// control shows that the checker can fail. It makes the most far-reaching edit in its own file
+// alone, or empties that file if the edit reaches no other.
+func (j *judge) control(ctx context.Context, edits []accepted) error {
+	e := slices.MaxFunc(edits, func(a, b accepted) int { return len(a.preview.Files) - len(b.preview.Files) })
+	a, err := e.run(ctx, j.checkout)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	for _, line := range baseline {
-		if i := slices.Index(fresh, line); i >= 0 {
-			fresh = slices.Delete(fresh, i, i+1)
-		}
+	damage := files{e.home(): a.written[e.home()]}
+	if len(a.written) < 2 {
+		damage[e.home()] = &file{mode: j.original[e.home()].mode}
 	}
-	_, err = c.restore()
-	return fresh, err
+	fresh, err := j.check(ctx, damage)
+	if err == nil && len(fresh) == 0 {
+		return fmt.Errorf("the checker does not notice when %s is left half done", e)
+	}
+	fmt.Printf("the checker prints %d lines for the untouched tree, and %d new ones for an edit that is broken on purpose\n", len(j.baseline), len(fresh))
+	return err
 }
 
-// diagnostics returns the checker's lines, without the columns and suffixes that a rename moves and adds.
-func (c *checkout) diagnostics(ctx context.Context) ([]string, error) {
-	ran, err := proc.Run(ctx, proc.Spec{Argv: c.checker, Dir: c.dir, MaxOutput: 1 << 28})
-	output := regexp.MustCompile(suffix+`\d*`).ReplaceAllString(string(ran.Stdout)+string(ran.Stderr), "")
-	output = regexp.MustCompile(`([:(]\d+)[:,]\d+`).ReplaceAllString(output, "$1")
-	return strings.FieldsFunc(output, func(r rune) bool { return r == '\n' }), err
+// judgeStack makes the edits one on top of the other, and checks the result. If that fails, it searches the
+// trees in between for the edit that broke it. It returns the edits that remain to be judged.
+func (j *judge) judgeStack(ctx context.Context, edits []accepted) (left []accepted, err error) {
+	var made []accepted
+	var layers []files
+	for i, e := range edits {
+		if len(made) == *batchSize {
+			left = append(left, edits[i:]...)
+			break
+		}
+		if err := j.show(layers...); err != nil {
+			return nil, err
+		}
+		switch a, err := e.run(ctx, j.checkout); {
+		case err != nil:
+			return nil, err
+		case a.OK && e.repeats(e.preview, a):
+			made, layers = append(made, e), append(layers, a.written)
+		case len(made) == 0:
+			return nil, fmt.Errorf("%s does not do what its preview did: %s", e, a.Error)
+		default: // an earlier edit stands in its way
+			left = append(left, e)
+		}
+	}
+	fresh, err := j.check(ctx, layers...)
+	if fmt.Printf("%d edits together bring %d new lines\n", len(made), len(fresh)); err != nil || len(fresh) == 0 {
+		return left, err
+	}
+	good, bad := 0, len(made)
+	for bad-good > 1 {
+		middle := (good + bad) / 2
+		switch lines, err := j.check(ctx, layers[:middle]...); {
+		case err != nil:
+			return nil, err
+		case len(lines) == 0:
+			good = middle
+		default:
+			bad, fresh = middle, lines
+		}
+	}
+	j.broken++
+	fmt.Printf("BROKEN %s, on top of %d others:\n  %s\n", made[good], good, strings.Join(fresh[:min(len(fresh), 10)], "\n  "))
+	return slices.Concat(made[bad:], left), nil
+}
+
+// incidental matches what an edit changes in a diagnostic that it did not cause: paths, positions and new names.
+var incidental = regexp.MustCompile(`[\w./@-]*(/[\w.@-]+|\.(py|[cm]?[jt]sx?|go|rs|java|cs|kt|php|[ch]))\b([:(,]\d+)*|` + suffix + `\d+`)
+
+// check returns the lines that the checker prints beyond the baseline, for the original tree with some layers over it.
+func (j *judge) check(ctx context.Context, layers ...files) (fresh []string, err error) {
+	if err := j.show(layers...); err != nil {
+		return nil, err
+	}
+	j.runs++
+	ran, err := proc.Run(ctx, proc.Spec{Argv: j.checker, Dir: j.dir, MaxOutput: 1 << 28})
+	known := map[string]int{}
+	for _, line := range j.baseline {
+		known[incidental.ReplaceAllString(line, "")]++
+	}
+	for _, line := range strings.FieldsFunc(string(ran.Stdout)+string(ran.Stderr), func(r rune) bool { return r == '\n' }) {
+		key := incidental.ReplaceAllString(line, "")
+		if known[key]--; known[key] < 0 {
+			fresh = append(fresh, line)
+		}
+	}
+	return fresh, errors.Join(err, ctx.Err())
 }

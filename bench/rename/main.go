@@ -1,11 +1,10 @@
-// Command rename measures ctx rename on a checkout, with a compiler or type checker as the judge.
+// Command rename measures ctx rename and ctx move on a checkout, with a compiler and the tests as the judge.
 //
-//	go run ./bench/rename -ctx ./ctx -under src CHECKOUT pyright src
+//	go run ./bench/rename -ctx ./ctx -kind fields,parameters -move symbols,files -under src CHECKOUT CHECKER
 //
-// It renames a seeded sample of symbols with default settings, one at a time,
-// and back again. The accepted renames are then applied in batches, with one
-// run of the checker for each batch. The checkout is edited, and restored at the end.
-// With -move it measures ctx move in the same way.
+// It previews a seeded sample of edits with default settings, each on the untouched tree. The accepted ones are
+// then made one on top of the other, with one run of the checker for each stack. The checker prints a line for
+// each failure. Without one, only the accepted edits are counted. The checkout is edited, and restored at the end.
 package main
 
 import (
@@ -19,28 +18,50 @@ import (
 	"os/signal"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/ctx/ctx/api"
+	"syscall"
 )
 
 var (
-	binary = flag.String("ctx", "ctx", "the ctx binary")
-	under  = flag.String("under", ".", "the folder whose symbols are sampled")
-	kind   = flag.String("kind", "symbols", "what to rename: symbols, fields or parameters, or several with commas between")
-	back   = flag.Bool("back", true, "rename each back again, and compare the bytes")
-	size   = flag.Int("n", 100, "how many of each kind to rename")
-	seed   = flag.Uint64("seed", 1, "the seed of the sample")
-	timed  = flag.Int("timed", 5, "how many accepted renames to time beside the language server")
+	binary    = flag.String("ctx", "ctx", "the ctx binary")
+	under     = flag.String("under", ".", "the folder whose symbols and files are sampled")
+	kind      = flag.String("kind", "", "what to rename, with commas between: symbols (the default without -move), fields, parameters")
+	moveKind  = flag.String("move", "", "what to move, with a comma between: symbols, files")
+	size      = flag.Int("n", 100, "how many of each kind to try")
+	seed      = flag.Uint64("seed", 1, "the seed of the sample")
+	batchSize = flag.Int("batch", 500, "the most edits to make before a run of the checker")
+	back      = flag.Bool("back", false, "rename each back again, and compare the bytes")
+	timed     = flag.Int("timed", 0, "how many accepted renames to time beside the language server")
 )
+
+// A try is one rename or move.
+type try interface {
+	fmt.Stringer
+	// home returns the file that it starts from.
+	home() string
+	// class names the row that it is counted in.
+	class() string
+	// run asks ctx for it, in the tree as it is now.
+	run(ctx context.Context, c *checkout, flags ...string) (answer, error)
+	// repeats reports whether it did on top of other edits what its preview did without them.
+	repeats(preview, made answer) bool
+}
+
+// An accepted try is one whose preview was not refused.
+type accepted struct {
+	try
+	preview answer
+}
 
 func main() {
 	log.SetFlags(0)
-	flag.Parse()
-	if flag.NArg() < 2 || slices.ContainsFunc(strings.Split(*kind, ","), func(kind string) bool { return kinds[kind] == nil }) {
-		log.Fatal("usage: rename [flags] CHECKOUT CHECKER [ARG...]")
+	if flag.Parse(); *kind == "" && *moveKind == "" {
+		*kind = "symbols"
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	if flag.NArg() < 1 || *batchSize < 1 || slices.ContainsFunc(list(*kind), func(kind string) bool { return kinds[kind] == nil }) ||
+		slices.ContainsFunc(list(*moveKind), func(kind string) bool { return kind != "symbols" && kind != "files" }) {
+		log.Fatal("usage: rename [flags] CHECKOUT [CHECKER ARG...]")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, flag.Arg(0), flag.Args()[1:])
 	stop()
 	if err != nil {
@@ -48,107 +69,77 @@ func main() {
 	}
 }
 
+func list(words string) []string {
+	return strings.FieldsFunc(words, func(r rune) bool { return r == ',' })
+}
+
 func run(ctx context.Context, dir string, checker []string) (err error) {
-	c, err := openCheckout(ctx, dir, checker)
+	c, err := openCheckout(ctx, dir)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, c.close()) }()
-	if *moveKind != "" {
-		return c.measureMoves(ctx)
-	}
-	var accepted []job
-	unrestored := 0
-	for kind := range strings.SplitSeq(*kind, ",") {
-		sample := c.sample(kind, *under, *size, *seed)
-		taken, lost, err := roundTrips(ctx, c, sample)
-		if err != nil {
-			return err
-		}
-		fmt.Printf("%s: %d sampled, %d accepted\n", kind, len(sample), len(taken))
-		accepted, unrestored = append(accepted, taken...), unrestored+lost
-	}
-	if len(accepted) == 0 {
-		return nil
-	}
-	broken, err := c.judge(ctx, accepted)
+	renames, err := c.preview(ctx, list(*kind), c.sampleRenames)
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%d of %d broke the check\n", broken, len(accepted))
-	if *back {
-		fmt.Printf("%d not restored by renaming back\n", unrestored)
+	moves, err := c.preview(ctx, list(*moveKind), c.sampleMoves)
+	if err != nil {
+		return err
 	}
-	if broken+unrestored > 0 {
-		return errors.New("some renames did damage")
-	}
-	return timings(ctx, c, accepted[:min(*timed, len(accepted))])
-}
-
-// roundTrips tries each rename on the untouched tree, and takes it back.
-func roundTrips(ctx context.Context, c *checkout, sample []job) (accepted []job, unrestored int, err error) {
-	refusals := map[api.Code]int{}
-	for _, j := range sample {
-		there, err := c.rename(ctx, j.file, j.symbol, j.to, fmt.Sprint("--dry-run=", !*back))
-		if err != nil {
-			return nil, 0, err
-		}
-		if !there.OK {
-			refusals[there.Error.Code]++
-			fmt.Printf("refused %s: %s\n", j, there.Error)
-			continue
-		}
-		j.sites = there.renamed()
-		if accepted = append(accepted, j); !*back {
-			continue
-		}
-		again, err := c.rename(ctx, j.file, j.symbol, j.name)
-		if err != nil {
-			return nil, 0, err
-		}
-		differing, err := c.restore()
-		if err != nil {
-			return nil, 0, err
-		}
-		if len(differing) > 0 {
-			unrestored++
-			fmt.Printf("NOT RESTORED %s: %v %s\n", j, differing, again.Error)
-		}
-	}
-	for _, code := range slices.Sorted(maps.Keys(refusals)) {
-		fmt.Printf("%d refused with %s\n", refusals[code], code)
-	}
-	return accepted, unrestored, nil
-}
-
-// timings previews the same renames three ways, and prints the median wall times.
-func timings(ctx context.Context, c *checkout, jobs []job) error {
-	var cold, warm, server []time.Duration
-	for _, j := range jobs {
-		if err := os.RemoveAll(c.state); err != nil {
+	if edits := slices.Concat(distinct(renames), moves); len(checker) > 0 && len(edits) > 0 {
+		j := &judge{checkout: c, checker: checker}
+		if err := errors.Join(j.judgeAll(ctx, edits), c.show()); err != nil {
 			return err
 		}
-		for _, way := range []struct {
-			times  *[]time.Duration
-			engine string
-		}{{&cold, "builtin"}, {&warm, "builtin"}, {&server, "lsp"}} {
-			a, err := c.rename(ctx, j.file, j.symbol, j.to, "--dry-run", "--engine", way.engine)
-			if err != nil {
-				return err
-			}
-			if !a.OK {
-				return fmt.Errorf("%s with the engine %s: %s", j, way.engine, a.Error)
-			}
-			*way.times = append(*way.times, a.took)
+		if fmt.Printf("%d of %d different edits broke the check, in %d runs of it\n", j.broken, len(edits), j.runs); j.broken > 0 {
+			return errors.New("some edits did damage")
 		}
 	}
-	if len(jobs) > 0 {
-		fmt.Printf("median of %d: %v without an index, %v with one, %v with a language server\n", len(jobs), median(cold), median(warm), median(server))
-	}
-	return nil
+	return c.measureRenames(ctx, renames)
 }
 
-func median(times []time.Duration) time.Duration {
-	slices.Sort(times)
-	return times[len(times)/2].Round(time.Millisecond)
+// preview tries a sample of each kind on the untouched tree, and prints how many were accepted.
+func (c *checkout) preview(ctx context.Context, kinds []string, sample func(kind string) []try) (edits []accepted, err error) {
+	for _, kind := range kinds {
+		tried, taken := map[string]int{}, map[string]int{}
+		for _, t := range sample(kind) {
+			a, err := t.run(ctx, c, "--dry-run")
+			if err != nil {
+				return nil, err
+			}
+			if tried[t.class()]++; !a.OK {
+				fmt.Printf("refused %s: %s\n", t, a.Error)
+				continue
+			}
+			edits = append(edits, accepted{t, a})
+			taken[t.class()]++
+		}
+		for _, class := range slices.Sorted(maps.Keys(tried)) {
+			fmt.Printf("%s %s: %d of %d accepted\n", kind, class, taken[class], tried[class])
+		}
+	}
+	return edits, nil
+}
+
+// measureRenames does what -back and -timed ask for.
+func (c *checkout) measureRenames(ctx context.Context, edits []accepted) error {
+	var renames []rename
+	for _, e := range edits {
+		renames = append(renames, e.try.(rename))
+	}
+	if *back {
+		lost := 0
+		for _, r := range renames {
+			if restored, err := r.thereAndBack(ctx, c); err != nil {
+				return err
+			} else if !restored {
+				lost++
+			}
+		}
+		if fmt.Printf("%d of %d not restored by renaming back\n", lost, len(renames)); lost > 0 {
+			return errors.New("some renames did damage")
+		}
+	}
+	return timings(ctx, c, renames[:min(*timed, len(renames))])
 }

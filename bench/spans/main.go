@@ -127,10 +127,10 @@ func changedLines(before *text.Doc, after []byte) (first, last int) {
 	return first, last
 }
 
-// nearest returns the smallest true declaration that has the symbol's name and the line of that name.
+// nearest returns the smallest true declaration that has the symbol's name and the line of that name. One without a name comes second.
 func nearest(truth []declaration, s *facts.Symbol, line int) (best declaration, known bool) {
 	for _, d := range truth {
-		if d.first <= line && line <= d.last && d.names(s) && (!known || cmp.Less(d.last-d.first, best.last-best.first)) {
+		if d.first <= line && line <= d.last && d.names(s) && (!known || cmp.Or(len(best.name)-len(d.name), d.last-d.first-(best.last-best.first)) < 0) {
 			best, known = d, true
 		}
 	}

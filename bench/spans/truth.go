@@ -62,9 +62,11 @@ func goSpans(name string) (found []declaration) {
 		return nil
 	}
 	line := func(at token.Pos) int { return positions.PositionFor(at, false).Line }
-	ast.PreorderStack(file, nil, func(n ast.Node, _ []ast.Node) bool {
+	ast.Inspect(file, func(n ast.Node) bool {
 		var names []*ast.Ident
 		switch n := n.(type) {
+		case *ast.FuncType: // a parameter may have the name of its function
+			return false
 		case *ast.FuncDecl:
 			names = []*ast.Ident{n.Name}
 		case *ast.TypeSpec:

@@ -1,15 +1,14 @@
 """Prints the declarations that libclang finds. Its arguments are the compiler's."""
 import sys
 
-from clang.cindex import CursorKind as Kind, Index, TranslationUnit
+from clang.cindex import CursorKind as Kind, Diagnostic, Index, TranslationUnit
 
 FUNCTIONS = (Kind.FUNCTION_DECL, Kind.CXX_METHOD, Kind.CONSTRUCTOR, Kind.DESTRUCTOR, Kind.CONVERSION_FUNCTION, Kind.FUNCTION_TEMPLATE)
 
 
-def visit(path, source, parent):
-    for cursor in parent.get_children():
-        if not cursor.location.file or cursor.location.file.name != path:
-            continue
+def visit(path, source, errors, parent, made):
+    cursors = [c for c in parent.get_children() if c.location.file and c.location.file.name == path]
+    for cursor, following in zip(cursors, [*cursors[1:], None]):
         try:
             kind = cursor.kind
         except ValueError:  # newer than these bindings
@@ -17,17 +16,27 @@ def visit(path, source, parent):
         if not kind.is_declaration() and kind != Kind.MACRO_DEFINITION:
             continue
         name = "" if cursor.spelling.startswith("operator") else cursor.spelling.split("<")[0]
-        # A function that a macro makes is not written in the file.
-        written = source.startswith((name or "operator").encode(), cursor.location.offset)
-        defined = kind in FUNCTIONS and written and source[cursor.extent.end.offset - 1] == ord("}")
-        if cursor.spelling:
-            print(path, name, cursor.extent.start.line, cursor.extent.end.line, "f" if defined else "-", sep="\t")
+        start, end = cursor.extent.start, cursor.extent.end
+        gap = range(end.offset, following.extent.start.offset if following else parent.extent.end.offset)
+        if cursor.spelling and not source.startswith((name or "operator").encode(), cursor.location.offset):
+            # All that one use of a macro declares, as TEST(…) {…} does, counts as one declaration.
+            first, last = made.get(cursor.location.offset, (start.line, end.line))
+            made[cursor.location.offset] = min(first, start.line), max(last, end.line)
+        elif kind == Kind.VAR_DECL and any(offset in gap for offset in errors):
+            pass  # libclang leaves out a value that it cannot compile
+        elif cursor.spelling:
+            defined = kind in FUNCTIONS and source[end.offset - 1] == ord("}")
+            print(path, name, start.line, end.line, "f" if defined else "-", sep="\t")
         if kind not in (*FUNCTIONS, Kind.TYPE_ALIAS_TEMPLATE_DECL):
-            visit(path, source, cursor)
+            visit(path, source, errors, cursor, made)
 
 
 index = Index.create()
 for path in sys.stdin.read().splitlines():
     unit = index.parse(path, sys.argv[1:], options=TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD)
+    errors = [d.location.offset for d in unit.diagnostics if d.severity >= Diagnostic.Error and d.location.file and d.location.file.name == path]
+    made = {}
     with open(path, "rb") as file:
-        visit(path, file.read(), unit.cursor)
+        visit(path, file.read(), errors, unit.cursor, made)
+    for first, last in made.values():
+        print(path, "", first, last, "-", sep="\t")
