@@ -105,7 +105,7 @@ func (m *mover) listFolder() error {
 		case why == api.SkipLink || why == api.SkipNested || why == api.SkipUnreadable:
 			return refusal.Invalid("ctx cannot move %s (%s). Move that out of the folder first.", name, why)
 		case entry.IsDir():
-		case (indexed || why != "" || m.isTracked(name)) && entry.Type().IsRegular() && m.project.Repo.Check(name) == nil:
+		case (indexed || why != "" || m.outside.Tracks(name)) && entry.Type().IsRegular() && m.project.Repo.Check(name) == nil:
 			w.Moves[name] = w.NewPath(name)
 		default:
 			left = append(left, name)

@@ -11,12 +11,12 @@ import (
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/base/refusal"
 	"github.com/ctx/ctx/internal/edit"
+	"github.com/ctx/ctx/internal/edit/unindexed"
 	"github.com/ctx/ctx/internal/facts/symid"
 	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/lang"
 	"github.com/ctx/ctx/internal/lang/moving"
 	"github.com/ctx/ctx/internal/project"
-	"github.com/ctx/ctx/internal/repo"
 )
 
 // Move moves what the request names, and makes every import follow.
@@ -36,7 +36,7 @@ type mover struct {
 	work      *moving.Work
 	languages []moving.Mover // those that had a part in it
 	words     []string       // what the plan rests on a search for
-	tracked   []repo.Tracked // by path
+	outside   *unindexed.Account
 	sites     []api.Site
 	skipped   bool // some doubt was left as it is
 	warnings  []string

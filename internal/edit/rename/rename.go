@@ -12,6 +12,7 @@ import (
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/base/refusal"
 	"github.com/ctx/ctx/internal/edit"
+	"github.com/ctx/ctx/internal/edit/unindexed"
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/index"
@@ -67,10 +68,10 @@ type renaming struct {
 	language  lang.Language
 	rules     *rules.Rename // of language
 	group     group
-	subject   *rules.Subject // set if the target is a field or a parameter
-	sources   []*source      // the files that hold the old name, by path
-	outsiders []outsider
-	sites     []*site // by file and offset
+	subject   *rules.Subject   // set if the target is a field or a parameter
+	sources   []*source        // the files that hold the old name, by path
+	outsiders []unindexed.File // those whose language may use the symbol
+	sites     []*site          // by file and offset
 	warnings  []string
 }
 

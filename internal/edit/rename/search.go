@@ -12,6 +12,7 @@ import (
 	"github.com/ctx/ctx/internal/base/refusal"
 	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/edit"
+	"github.com/ctx/ctx/internal/edit/unindexed"
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/facts/syntax"
 	"github.com/ctx/ctx/internal/index"
@@ -116,10 +117,13 @@ func (r *renaming) open(ctx context.Context, word string) error {
 const maxForeignSites = 100
 
 // search finds every occurrence of the old name as a word.
-func (r *renaming) search(ctx context.Context) (err error) {
-	if r.outsiders, err = r.listOutsiders(ctx); err != nil {
+func (r *renaming) search(ctx context.Context) error {
+	outside, err := unindexed.List(ctx, r.project, r.view, r.mayUseSymbol)
+	if err != nil {
 		return err
 	}
+	r.outsiders = outside.Files
+	r.warnOf("not searched", outside.Unsearched)
 	if err := r.open(ctx, r.old); err != nil {
 		return err
 	}
