@@ -289,6 +289,7 @@ func (m *symbolMove) exportName(f *moving.File, local string) (string, error) {
 			return "", f.Refuse(api.NameConflict, e.node.Start(), "%s must export %s, and exports something else under that name. Rename it first.", f.Path, local)
 		}
 	}
+	m.checkWrittenTypes(f, local)
 	if m.share(f, local, local); f == m.from {
 		m.w.Note("%s now exports %s, which the moved code uses", f.Path, local)
 	}

@@ -127,8 +127,10 @@ func (m *manifest) entries(subpath string) []string {
 	return slices.DeleteFunc(targets, func(target string) bool { return target == "" })
 }
 
-// A tsconfig is what a tsconfig.json or jsconfig.json, with those it extends, says about imports.
+// A tsconfig is what a tsconfig.json or jsconfig.json, with those it extends, says about imports and exports.
 type tsconfig struct {
+	isolatedDeclarations bool
+
 	baseURL string   // from the root, or ""
 	paths   mappings // with targets from the root
 }
@@ -199,6 +201,8 @@ func (m *nodeModules) readProject(c *tsconfig, pathsDir *string, name string, de
 		CompilerOptions struct {
 			BaseURL string
 			Paths   mappings
+
+			IsolatedDeclarations *bool
 		}
 	}](m.ev, name)
 	if file == nil || depth > eval.MaxNesting {
@@ -220,6 +224,9 @@ func (m *nodeModules) readProject(c *tsconfig, pathsDir *string, name string, de
 	}
 	if options := file.CompilerOptions; options.BaseURL != "" {
 		c.baseURL = fromRoot(dir, options.BaseURL, configDir)
+	}
+	if set := file.CompilerOptions.IsolatedDeclarations; set != nil {
+		c.isolatedDeclarations = *set
 	}
 	if paths := file.CompilerOptions.Paths; paths != nil {
 		c.paths, *pathsDir = paths, dir
