@@ -30,7 +30,11 @@ func (m move) home() string { return m.from }
 
 func (m move) class() string { return "moved to " + m.way }
 
+// run answers as a refusal does if another move has taken the file away.
 func (m move) run(ctx context.Context, c *checkout, flags ...string) (answer, error) {
+	if f, changed := c.changed[m.from]; changed && f == nil {
+		return answer{}, nil
+	}
 	return c.call(ctx, append([]string{"move", "./" + m.from, "--symbol=" + m.symbol, "--to=" + m.to}, flags...)...)
 }
 

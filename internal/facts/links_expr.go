@@ -28,6 +28,7 @@ const (
 	OpBoth               // all of Args at once: an intersection type
 	OpLabel              // a Name that denotes nothing the graph knows: a label, a segment of a module path
 	OpInjected           // what a framework passes for the parameter Name: a pytest fixture
+	OpAssign             // the member X is set to Args; the object may be of any type
 )
 
 // TypesOnly is the N of an OpImport that takes only types, and that compiling removes.

@@ -30,6 +30,7 @@ type Graph struct {
 	imports    map[index.FileID][]Import
 	importers  map[word]map[index.FileID][]Import // by a key of the index, and by target
 	loadCalls  map[index.FileID][]LoadCall
+	wirings    map[index.FileID]*wiring
 }
 
 // New returns the graph of v, and does no work yet.
@@ -39,6 +40,7 @@ func New(v *index.View) *Graph {
 		ev: ev, view: ev.View, in: map[index.Sym][]Edge{}, out: map[index.Sym][]Edge{}, escaping: map[eval.Decl]bool{},
 		mentions: map[word]*mentions{}, overriders: map[word]map[index.Sym][]Edge{}, doubtful: map[mention][]Use{},
 		namesakes: map[word]namesakes{}, imports: map[index.FileID][]Import{}, importers: map[word]map[index.FileID][]Import{}, loadCalls: map[index.FileID][]LoadCall{},
+		wirings: map[index.FileID]*wiring{},
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 // A Path names something where the index records no use, as a string or a comment may.
 type Path struct {
 	Module string      // the import path that it starts from, or "" for the scope in which it is written
+	From   int         // if not 0, the offset of a name from whose value it starts instead
 	Names  []string    // at least one; each is a member of the one before
 	Space  facts.Space // of the last name
 }
@@ -22,6 +23,9 @@ func (g *Graph) Follow(at Place, path Path) Use {
 	if path.Module != "" {
 		d = g.ev.WholeExport(u.Family.Module(u, path.Module))
 	}
+	if path.From != 0 {
+		d = g.ev.Resolve(u, g.occurrenceAt(Place{at.File, path.From}))
+	}
 	position := Selected
 	var holder eval.Value
 	for i, name := range path.Names {
@@ -29,7 +33,7 @@ func (g *Graph) Follow(at Place, path Path) Use {
 		if i == len(path.Names)-1 {
 			space = path.Space
 		}
-		if i == 0 && path.Module == "" {
+		if i == 0 && path.Module == "" && path.From == 0 {
 			d, position = g.ev.LookupIn(u, g.scopeAt(at), name, space), Bare
 		} else {
 			holder = g.ev.ValueOf(d, u.Family)

@@ -14,9 +14,19 @@ import (
 
 // classify says whose each site is.
 func (r *renaming) classify() {
+	var uses []graph.Use
 	for _, s := range r.sources {
 		if s.indexed {
-			s.attach(r.graph.UsesIn(s.id, r.old))
+			uses = append(uses, r.graph.UsesIn(s.id, r.old)...)
+		}
+	}
+	if r.target.IsField() {
+		r.graph.Infer(r.old, uses)
+	}
+	for _, use := range uses {
+		i, _ := r.sourceIndex(r.view.Path(use.File))
+		if at := r.sources[i].siteAt(use.Span.Start); at != nil {
+			at.parts = append(at.parts, part{Use: use})
 		}
 	}
 	r.adoptNamesakes()
@@ -66,15 +76,6 @@ func (r *renaming) claimDocWords() {
 		i := slices.IndexFunc(r.sites, func(s *site) bool { return s.indexed && s.id == sym.File && doc.Covers(s.span) })
 		if i >= 0 && r.rules.OpensDoc.Holds(string(r.sites[i].doc.Text[doc.Start:r.sites[i].span.Start])) {
 			r.sites[i].status = renamed
-		}
-	}
-}
-
-// attach gives each site the uses that start where it does.
-func (s *source) attach(uses []graph.Use) {
-	for _, use := range uses {
-		if at := s.siteAt(use.Span.Start); at != nil {
-			at.parts = append(at.parts, part{Use: use})
 		}
 	}
 }

@@ -30,6 +30,7 @@ func (r *renaming) followReferences() {
 		}
 		use := r.narrow(r.graph.Follow(s.place(), ref.Path), ref.Fits)
 		switch verdict := r.judge(use, nil); {
+		case ref.Probing && len(use.Declarations) == 0:
 		case verdict == other, verdict == uncertain && ref.Loose && r.group.count(use) == 0:
 			if len(s.parts) == 0 {
 				s.status = mention

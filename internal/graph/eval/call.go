@@ -130,13 +130,17 @@ func (ev *Evaluator) Result(f Value) Value {
 		return Value{}
 	}
 	var result Value
+	if owner, ok := f.Owner(); ok {
+		result = ev.promised(owner)
+	}
 	switch s := f.Body(); {
+	case result.Known():
 	case s.Result != 0:
 		result = InstanceOf(ev.Eval(f.Unit, s.Result))
 	case s.Flags&facts.Generator != 0:
-		result = Builtin(facts.StreamType, either(ev.evalAll(f.Unit, s.Exprs)...))
+		result = Builtin(facts.StreamType, Either(ev.evalAll(f.Unit, s.Exprs)...))
 	default:
-		result = either(ev.evalAll(f.Unit, s.Exprs)...)
+		result = Either(ev.evalAll(f.Unit, s.Exprs)...)
 	}
 	if s := f.Body(); s.Flags&facts.Async != 0 && s.Flags&facts.Generator == 0 {
 		result = Builtin(facts.PromiseType, result.Each(Awaited))
@@ -201,7 +205,7 @@ func (ev *Evaluator) expected(u *Unit, e *facts.Expr) Value {
 			return v
 		}
 	}
-	return either(values...)
+	return Either(values...)
 }
 
 // parameterValue returns the value of a parameter inside its function: by its
@@ -223,7 +227,7 @@ func (ev *Evaluator) parameterValue(d Decl) Value {
 			}
 		}
 		if len(values) > 0 {
-			return either(values...)
+			return Either(values...)
 		}
 	}
 	if v := ev.Eval(u, b.Value); v.Kind == InstanceValue && !v.Is(facts.NullType) || u.Exprs[b.Value].Op == facts.OpInjected {

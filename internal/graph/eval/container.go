@@ -72,12 +72,12 @@ func (ev *Evaluator) Element(v Value, key bool) Value {
 			return v.Arg(0)
 		case v.Kind == ExternalValue:
 			return v.derived(true)
-		case !v.IsBuiltin():
+		case !v.IsBuiltin() || v.Is(facts.NullType):
 			return Value{}
 		case key:
 			return Builtin("int")
 		case v.Is(facts.TupleType):
-			return either(Filter(v.Args, Value.Known)...).Guessed(v.Guess)
+			return Either(Filter(v.Args, Value.Known)...).Guessed(v.Guess)
 		case len(v.Args) == 0 && !v.Is(facts.ListType) && !v.Is(SetType): // text or bytes
 			return External("")
 		}

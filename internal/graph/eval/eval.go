@@ -19,6 +19,9 @@ func (ev *Evaluator) Eval(u *Unit, id facts.ExprID) Value {
 
 func (ev *Evaluator) compute(u *Unit, id facts.ExprID) Value {
 	e := &u.Exprs[id]
+	if ev.inference != nil && e.Op != facts.OpKey && ev.Eval(u, e.X).IsPending() {
+		return Builtin(pendingType)
+	}
 	switch e.Op {
 	case facts.OpName, facts.OpMember, facts.OpImport:
 		return ev.ValueOf(ev.Resolve(u, id), u.Family)
@@ -33,7 +36,7 @@ func (ev *Evaluator) compute(u *Unit, id facts.ExprID) Value {
 	case facts.OpBuiltin:
 		return Value{Kind: TypeValue, Name: u.Strings[e.Name], Args: ev.typeArgs(u, e.Args)}
 	case facts.OpEither:
-		return either(ev.evalAll(u, e.Args)...)
+		return Either(ev.evalAll(u, e.Args)...)
 	case facts.OpBoth:
 		return Both(ev.evalAll(u, e.Args)...)
 	case facts.OpCall:
@@ -120,7 +123,7 @@ func (ev *Evaluator) index(u *Unit, e *facts.Expr) Value {
 	return x.Each(func(x Value) Value {
 		switch {
 		case x.Is(UnionType):
-			return TypeOf(either(ev.typeArgs(u, e.Args)...))
+			return TypeOf(Either(ev.typeArgs(u, e.Args)...))
 		case x.Is(FirstType):
 			return ev.Arguments(u, e).Value(0)
 		case x.Is(ReturnsType):

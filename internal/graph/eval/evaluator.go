@@ -23,6 +23,8 @@ type Evaluator struct {
 	families map[string]*Family
 	solver   solver
 	conforms map[conformance]*slot[bool]
+	// inference is set in an evaluator that Infer makes.
+	inference *inference
 }
 
 // New returns the evaluator of v, and does no work yet.

@@ -11,6 +11,9 @@ func (ev *Evaluator) resolveMember(u *Unit, id facts.ExprID) Denotation {
 	e := &u.Exprs[id]
 	name := u.Strings[e.Name]
 	receiver := ev.Eval(u, e.X)
+	if receiver.Is(facts.NullType) { // null has no members, so some code that is not seen has replaced it
+		receiver = Value{}
+	}
 	d := ev.Member(receiver, name, e.Space)
 	if d.Resolved() {
 		return d
@@ -251,5 +254,9 @@ func (ev *Evaluator) resolveKey(u *Unit, id facts.ExprID) Denotation {
 	if target.Kind == FunctionValue {
 		return Denotation{}
 	}
-	return ev.Member(InstanceOf(target), name, e.Space)
+	member := ev.Member(InstanceOf(target), name, e.Space)
+	if len(member.Decls) > 0 && onlyAssigned(member.Decls) && ev.Constructor(target).Resolved() { // no generated constructor takes it
+		return Denotation{}
+	}
+	return member
 }

@@ -165,19 +165,22 @@ func (v Value) Each(f func(Value) Value) Value {
 	if v.Kind == BothValue {
 		return Both(parts...).Guessed(v.Guess)
 	}
-	return either(parts...).Guessed(v.Guess)
+	return Either(parts...).Guessed(v.Guess)
 }
 
 // maxAlternatives bounds a union, and with it the work of each step on one.
 const maxAlternatives = 16
 
-// either returns the union of values, without nulls and repeats.
-func either(values ...Value) Value {
+// Either returns the union of values, without nulls and repeats.
+func Either(values ...Value) Value {
 	var parts []Value
+	empty := facts.NullType
 	for _, v := range values {
 		for _, part := range v.Alternatives() {
 			part = part.Guessed(v.Guess)
 			switch i := slices.IndexFunc(parts, part.Same); {
+			case part.IsPending():
+				empty = pendingType
 			case part.Is(facts.NullType):
 			case i < 0:
 				parts = append(parts, part)
@@ -188,7 +191,7 @@ func either(values ...Value) Value {
 	}
 	switch {
 	case len(parts) == 0 && len(values) > 0:
-		return Builtin(facts.NullType)
+		return Builtin(empty)
 	case len(parts) == 0 || len(parts) > maxAlternatives:
 		return Value{}
 	case len(parts) == 1:
@@ -206,7 +209,7 @@ func widen(v, w Value) Value {
 	case len(v.Args) == len(w.Args) && v.IsBuiltin():
 		args := make([]Value, len(v.Args))
 		for i := range args {
-			args[i] = either(v.Args[i], w.Args[i])
+			args[i] = Either(v.Args[i], w.Args[i])
 		}
 		v.Args = args
 	}

@@ -26,7 +26,7 @@ func (ev *Evaluator) ValueOf(d Denotation, family *Family) Value {
 	}
 	v := values[0]
 	if len(values) > 1 {
-		v = either(values...)
+		v = Either(values...)
 	}
 	if other.Kind == ModuleValue || other.Kind == BothValue {
 		v = Both(other, v)
@@ -40,7 +40,7 @@ func (ev *Evaluator) variableValue(decls []Decl) Value {
 		return ev.DeclValue(decls[0])
 	}
 	defines := func(d Decl) bool { return d.Binding().Kind == facts.BindFunction || d.Binding().Kind == facts.BindType }
-	join := either
+	join := Either
 	switch {
 	case slices.ContainsFunc(decls, defines):
 		decls = Prefer(Filter(decls, defines), func(d Decl) bool { return !d.Has(facts.Setter) })
@@ -60,6 +60,16 @@ func (ev *Evaluator) variableValue(decls []Decl) Value {
 
 // DeclValue returns the value that one binding gives its name.
 func (ev *Evaluator) DeclValue(d Decl) Value {
+	if ev.inference != nil {
+		if v, ok := ev.inferred(d); ok {
+			return v
+		}
+	}
+	return ev.writtenAs(d)
+}
+
+// writtenAs returns the value that a binding has by what its own file says.
+func (ev *Evaluator) writtenAs(d Decl) Value {
 	u, b := d.Unit, d.Binding()
 	switch {
 	case b.Kind == facts.BindTypeParam:
@@ -113,7 +123,7 @@ func (ev *Evaluator) writtenValue(d Decl) Value {
 		values = append(values, ev.Eval(u, d.Binding().Value))
 	}
 	if !d.Has(facts.Reassigned) {
-		return either(values...)
+		return Either(values...)
 	}
 	for _, id := range u.Occurrences(d.Name()) {
 		if e := &u.Exprs[id]; e.Op == facts.OpName && e.Role == facts.RoleWrite && e.Args.Len > 0 &&
@@ -121,5 +131,5 @@ func (ev *Evaluator) writtenValue(d Decl) Value {
 			values = append(values, ev.Eval(u, u.List(e.Args)[0]))
 		}
 	}
-	return either(values...)
+	return Either(values...)
 }

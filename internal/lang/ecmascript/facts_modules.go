@@ -195,10 +195,16 @@ func (l *linker) assignMember(target, right syntax.Node) facts.ExprID {
 		if s.Subject = l.ExprAt(member).X; !onPrototype {
 			s.Flags, b.Flags = facts.Static, b.Flags|facts.Static
 		}
-		b.Value = l.expr(right, 0)
+		if b.Value = l.expr(right, 0); !onPrototype && !isFunction(right) {
+			l.Apply(facts.OpAssign, member, b.Value)
+		}
 		l.Close()
-	default:
+	case l.typed:
 		return l.expr(right, member)
+	default:
+		value := l.expr(right, member)
+		l.Apply(facts.OpAssign, member, value)
+		return value
 	}
 	l.declare(target.Field("property"), b)
 	return b.Value

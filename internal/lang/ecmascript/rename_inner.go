@@ -73,7 +73,7 @@ func calledBack(s rules.Subject) *rules.Reliance {
 func wholeUse(object rules.Symbol) *rules.Reliance {
 	const why = "belongs to an object that is used as a whole, so its keys may be data"
 	for ; object.Sym.N != facts.ModuleIndex; object = object.Owner() {
-		if object.Name == defaultName {
+		if object.Name == defaultName && len(object.Graph.In(object.Sym)) == 0 { // a tool loads it
 			return &rules.Reliance{Place: object.Place(), Why: why}
 		}
 		for _, edge := range object.Graph.In(object.Sym) {
@@ -132,10 +132,21 @@ func mayBeKey(s rules.InnerSite) bool {
 	case !s.Fills("string"):
 		return rules.IsArgument(str, "arguments", "toHaveProperty", "property", "get", "set") && !bytes.ContainsAny(str.Bytes(), " /")
 	case holder.Kind() == "arguments":
-		return !isTitle(str)
+		return !isTitle(str) && !takesText(holder.Parent())
 	}
 	return holder.Kind() == "array" || holder.Kind() == "switch_case" && isKey(holder.Parent().Prev().FirstNamed()) ||
 		holder.Kind() == "binary_expression" && isKey(holder.Field("left"))
+}
+
+// takesText reports whether a call is one of the language or of a test that takes its strings as text or as the names of events.
+func takesText(call syntax.Node) bool {
+	if class := call.Field("constructor").Text(); class != "" {
+		return eval.WordList(" Error TypeError RangeError Event CustomEvent RegExp ").Has(class)
+	}
+	function := call.Field("function")
+	return function.Text() == "Symbol" || eval.WordList(" Symbol console ").Has(function.Field("object").Text()) ||
+		eval.WordList(" addEventListener addListener emit endsWith equal join off on once removeEventListener removeListener "+
+			"replace replaceAll split startsWith strictEqual toBe ").Has(function.Field("property").Text())
 }
 
 func isTitle(str syntax.Node) bool {

@@ -75,6 +75,39 @@ func (*resolver) ConstructorName(eval.Value) string { return "constructor" }
 
 func (*resolver) IsShape(t eval.Value) bool { return t.Body().Kind == facts.ScopeInterface }
 
+func isPrivateName(name string) bool { return strings.HasPrefix(name, "#") }
+
+// Refine gives a #private name to the nearest class around it that declares it, whatever the receiver.
+func (r *resolver) Refine(u *eval.Unit, id facts.ExprID, d eval.Denotation) eval.Denotation {
+	e := &u.Exprs[id]
+	if name := u.Strings[e.Name]; isPrivateName(name) && e.Form != facts.FormQuoted && (d.Guess || !d.Resolved()) {
+		for scope := e.Scope; scope != 0; scope = u.Scopes[scope].Parent {
+			if decls := u.Declared(scope, name, 0, nil); len(decls) > 0 && u.Scopes[scope].Kind == facts.ScopeClass {
+				return r.Ev.Follow(decls, 0)
+			}
+		}
+	}
+	return d
+}
+
+func (*resolver) Overrides(d, _ eval.Decl) bool { return !isPrivateName(d.Name()) }
+
+func (*resolver) CanOverrideOutside(d eval.Decl) bool { return !isPrivateName(d.Name()) }
+
+// BaseMembers knows the bases that ask nothing of a subclass.
+func (r *resolver) BaseMembers(name string) (eval.WordList, bool) {
+	switch strings.Replace(strings.TrimPrefix(name, "node:"), ".default", "", 1) {
+	case "events", "events.EventEmitter":
+		return " _events _eventsCount _maxListeners addListener domain emit eventNames getMaxListeners listenerCount listeners off on once " +
+			"prependListener prependOnceListener rawListeners removeAllListeners removeListener setMaxListeners ", true
+	case "EventTarget":
+		return " addEventListener dispatchEvent removeEventListener ", true
+	case "async_hooks.AsyncResource":
+		return " asyncId bind emitDestroy runInAsyncScope triggerAsyncId ", true
+	}
+	return r.ByName.BaseMembers(name)
+}
+
 // AnswersOutside knows the methods that the language itself calls.
 func (*resolver) AnswersOutside(d eval.Decl) bool {
 	return eval.WordList(" toString toJSON valueOf then handleEvent ").Has(d.Name())

@@ -233,11 +233,13 @@ func (l *linker) assign(n syntax.Node, value, declared facts.ExprID) {
 			l.Bind(facts.Binding{Name: name, At: int32(n.Start()), Scope: l.home, Type: declared, Value: l.here(value)})
 		}
 	case "attribute":
-		l.SetRole(l.expr(n), facts.RoleWrite)
+		member := l.SetRole(l.expr(n), facts.RoleWrite)
 		if object, name := n.Field("object"), n.Field("attribute"); l.class != 0 && object.Kind() == "identifier" && l.intern(object) == l.receiver {
 			l.Bind(facts.Binding{
 				Flags: facts.ExportOnly | facts.Implicit, Name: l.intern(name), At: int32(name.Start()), Scope: l.class, Type: declared, Value: value,
 			})
+		} else {
+			l.Apply(facts.OpAssign, member, value)
 		}
 	case "as_pattern_target", "parenthesized_expression":
 		l.assign(n.FirstNamed(), value, declared)

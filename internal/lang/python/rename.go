@@ -59,10 +59,12 @@ func derives(class rules.Symbol, base string) bool {
 	return false
 }
 
-// isForwarded knows the library functions that hand a keyword on to a class, as in dataclasses.replace(p, x=1), and the fixtures of plug-ins.
+// isForwarded knows the library functions that hand a keyword on to a class or make a double with it,
+// as in dataclasses.replace(p, x=1), and the fixtures of plug-ins.
 func isForwarded(s rules.Site) bool {
 	return asksForFixture(s) || s.Target.IsMember() && !s.Target.Kind.Callable() &&
-		isArgument(s.Node.Parent(), "replace", "_replace", "evolve", "partial", "model_construct")
+		isArgument(s.Node.Parent(), "replace", "_replace", "evolve", "partial", "model_construct",
+			"SimpleNamespace", "Mock", "MagicMock", "AsyncMock", "NonCallableMock", "configure_mock")
 }
 
 // namesModule reports whether a site is part of a module's name in an import.

@@ -104,7 +104,7 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 		return reachOf(subject.Graph, subject.Functions).mayCarry
 	}
 	class := subject.Type()
-	isDynamic := class.Sym.N != facts.ModuleIndex && dynamic().MatchString(class.Text())
+	isDynamic := class.Sym.N != facts.ModuleIndex && slices.ContainsFunc(relatives(class), func(c rules.Symbol) bool { return dynamic().MatchString(c.Text()) })
 	var constructor reach
 	if subject.Flags&facts.Assigned == 0 && strings.HasPrefix(subject.Signature, subject.Name+":") && class.Sym.N != facts.ModuleIndex {
 		constructor = reachOf(subject.Graph, []index.Sym{class.Sym})
@@ -121,6 +121,24 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 			return use.Swallowed && (len(use.Declarations) > 0 && slices.Contains(subject.Places, use.Declarations[0]) || isDynamic)
 		})
 	}
+}
+
+// relatives lists a class with its ancestors and descendants.
+func relatives(class rules.Symbol) (all []rules.Symbol) {
+	for _, edges := range []func(index.Sym) []graph.Edge{class.Graph.Out, class.Graph.In} {
+		line := []index.Sym{class.Sym}
+		for i := 0; i < len(line); i++ {
+			all = append(all, rules.SymbolOf(class.Graph, line[i]))
+			for _, edge := range edges(line[i]) {
+				for _, end := range []index.Sym{edge.From, edge.To} {
+					if edge.Kind == api.EdgeInherits && end.N != facts.ModuleIndex && !slices.Contains(line, end) {
+						line = append(line, end)
+					}
+				}
+			}
+		}
+	}
+	return all
 }
 
 // namesAttribute reports whether a string stands where code lists or passes the names of attributes.

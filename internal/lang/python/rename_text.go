@@ -51,13 +51,29 @@ func doctestIn(src []byte, span text.Span) (e rules.Example) {
 
 var typeComment = rules.Pattern(`#\s*type:\s*[^#]*$`)
 
-// refers resolves the names in a type comment.
+// refers resolves the names in a type comment, and the strings that name a field of a known object.
 func refers(s rules.Site) *rules.Reference {
+	if s.Target.IsField() && s.Fills("string") {
+		return namedField(s)
+	}
 	names, before := s.Names()
 	if !s.InComment() || !typeComment().MatchString(before) || strings.Contains(before, "ignore") {
 		return nil
 	}
 	return &rules.Reference{Path: graph.Path{Names: names}}
+}
+
+// namedField knows getattr(x, "name") and its kin, and the __slots__ of a top-level class.
+func namedField(s rules.Site) *rules.Reference {
+	str, name := s.Node.Parent(), s.Target.Name
+	holder := str.Parent()
+	if object := holder.FirstNamed(); isArgument(str, "getattr", "hasattr", "setattr", "delattr", "object") && object.Next().Next() == str && lastName(object) != nil {
+		return &rules.Reference{Path: graph.Path{From: object.End() - len(lastName(object)), Names: []string{name}}, Probing: true}
+	}
+	if class := s.Above("class_definition"); holder.Parent().Field("left").Text() == "__slots__" {
+		return &rules.Reference{Path: graph.Path{Names: []string{class.Field("name").Text(), name}}, Probing: true}
+	}
+	return nil
 }
 
 var (

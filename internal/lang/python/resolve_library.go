@@ -13,6 +13,9 @@ import (
 // contextType is a context manager, of the type that entering it gives.
 const contextType = "context"
 
+// caughtType is what pytest.raises gives, of the exception that is its value.
+const caughtType = "caught"
+
 // libraryName strips the modules that spell the same types from an external path.
 func libraryName(name string) string {
 	for _, module := range [...]string{"typing.", "typing_extensions.", "collections.abc.", "collections.", "builtins.", "contextlib."} {
@@ -52,6 +55,13 @@ func (*resolver) Outside(v eval.Value) eval.Value {
 		name = eval.MarkerType
 	case "Any", "object":
 		name = facts.AnyType
+	case caughtType + ".value":
+		return v.Arg(0).Each(func(caught eval.Value) eval.Value {
+			if caught.Is(facts.TupleType) { // of several classes
+				return eval.Value{}
+			}
+			return caught
+		})
 	case "str", "bytes", "int", "float", "bool":
 	default:
 		return v
@@ -77,7 +87,14 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 		return eval.Builtin(eval.SetType, elements(0)), len(args.IDs) > 0
 	case "filter":
 		return eval.Builtin(facts.StreamType, elements(1)), true
-	case "next", "anext", "min", "max", "random.choice":
+	case "pytest.raises":
+		return eval.Builtin(contextType, eval.Builtin(caughtType, eval.InstanceOf(args.Value(0)))), len(args.IDs) > 0
+	case "next":
+		if method := ev.Member(args.Value(0), "__next__", 0); method.Resolved() && len(args.IDs) == 1 {
+			return ev.Call(ev.ValueOf(method, args.Unit.Family), eval.Arguments{}), true
+		}
+		return elements(0), true
+	case "anext", "min", "max", "random.choice":
 		return elements(0), true
 	case "enumerate":
 		return eval.Builtin(facts.StreamType, eval.Builtin(facts.TupleType, eval.Builtin("int"), elements(0))), true

@@ -22,6 +22,8 @@ type Reference struct {
 	Fits Check[Symbol]
 	// Loose is set if it may be mere prose, and so is a mention unless it resolves.
 	Loose bool
+	// Probing is set if the code may ask it of any object, so that it says nothing unless it resolves.
+	Probing bool
 }
 
 // Examples says how to read the code that documentation holds and a test runner runs.
