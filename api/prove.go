@@ -132,6 +132,8 @@ type VerifyFilesResult struct {
 	*TestNotes              // nil if the plan was not run
 	// Mutants lists the slips that Mutate planted.
 	Mutants []Mutant `json:"mutants,omitzero"`
+	// RerunMS is how long checks ran in copies of the tree, besides those of Checks.
+	RerunMS int64 `json:"rerunMs,omitempty"`
 }
 
 // Failed reports whether the plan was to be run, and did not prove the files.

@@ -70,7 +70,7 @@ func (p *replay) anyIsOld(ctx context.Context, tests []runner.Result) bool {
 	return slices.ContainsFunc(tests, func(t runner.Result) bool {
 		before, _ := p.git.Git(ctx, "cat-file", "blob", p.commit+"^:"+t.File) // a new file has none
 		now, _ := os.ReadFile(p.git.Abs(t.File))
-		return bytes.Equal(before, now) || slices.ContainsFunc(testedit.Cases(t.File, now), func(c testedit.Case) bool {
+		return bytes.Equal(before, now) || slices.ContainsFunc(new(testedit.Reader).Cases(t.File, now), func(c testedit.Case) bool {
 			return c.Name == t.Name && bytes.Contains(before, now[c.Span.Start:c.Span.End])
 		})
 	})
@@ -122,7 +122,7 @@ func (p *replay) disarm(file string, names []string, way string) error {
 	if way == "deselected" && ext == ".py" {
 		return p.deselectInPytest(file, names)
 	}
-	for _, c := range slices.Backward(testedit.Cases(file, raw)) {
+	for _, c := range slices.Backward(new(testedit.Reader).Cases(file, raw)) {
 		// A case that runs under other names has a computed title, and is known by its outermost group.
 		computed := !slices.ContainsFunc(p.suite.Tests, func(t runner.Result) bool { return t.File == file && t.Name == c.Name })
 		group, _, _ := strings.Cut(c.Name, ".")

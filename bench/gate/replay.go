@@ -112,6 +112,7 @@ func (p *replay) tryGate(ctx context.Context, r *row) error {
 	if err != nil {
 		return err
 	}
+	r.RunnerMS = result.RerunMS
 	for _, c := range result.Checks {
 		if c.Execution != nil {
 			r.RunnerMS += c.DurationMS

@@ -33,10 +33,7 @@ type Index struct {
 	objects *repo.Objects
 }
 
-// CachePath names a file among the caches of this build of ctx, which are removed together.
-func (x *Index) CachePath(name string) string { return x.Store.Path("cache", buildID(), name) }
-
-func (x *Index) dir() string { return x.CachePath("index") }
+func (x *Index) dir() string { return x.cachePath("index") }
 
 // Close stops the git that views of commits read from.
 func (x *Index) Close() {

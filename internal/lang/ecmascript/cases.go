@@ -77,6 +77,11 @@ func (c *caseFinder) declaration(call *code.Node, test surrounding) bool {
 	}
 	word := strings.TrimLeft(chain[0], "xf")
 	suite := slices.Contains([]string{"describe", "suite", "context"}, word) || word == "test" && slices.Contains(chain, "describe")
+	// Projects name a suite that runs on some systems only, as in "describeUnix = unix ? describe : describe.skip".
+	if !suite && len(chain) == 1 && strings.HasPrefix(word, "describe") && args[0].Is(code.String) && code.At(args, -1).Is(code.Function) {
+		suite = true
+		test.Marks = slices.Concat(test.Marks, []rules.Mark{{Text: word, Undo: text.Edit{Span: call.Item(0).Span, New: "describe"}}})
+	}
 	if !suite && word != "it" && word != "test" && word != "specify" || slices.ContainsFunc(chain[1:], isNoModifier) {
 		return false
 	}

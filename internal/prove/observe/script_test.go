@@ -121,6 +121,7 @@ func plan(ts *testscript.TestScript, _ bool, args []string) {
 	flags := flag.NewFlagSet("plan", flag.ContinueOnError)
 	flags.Func("changed", "", func(file string) error { job.Changed = append(job.Changed, file); return nil })
 	flags.Func("dependent", "", func(file string) error { job.Dependents = append(job.Dependents, file); return nil })
+	flags.BoolVar(&job.Whole, "whole", false, "")
 	ts.Check(flags.Parse(args[1:]))
 	for _, file := range flags.Args() {
 		job.Tests = append(job.Tests, runner.Target{File: file})

@@ -74,7 +74,7 @@ func (g *Gate) Fate(f Failure) *testedit.Edit {
 		// The other changed files are compared too, since the test may have moved to one.
 		versions := slices.DeleteFunc(slices.Clone(g.versions()), func(v testedit.Versions) bool { return v.Path == f.File })
 		_, source, _ := g.p.Store.Get(string(f.Source)) // without it, only a pass of the very test answers
-		edits = testedit.Compare(append(versions, testedit.Versions{Path: f.File, Before: source, After: g.tree.Read(f.File)}))
+		edits = g.tests.Compare(append(versions, testedit.Versions{Path: f.File, Before: source, After: g.tree.Read(f.File)}))
 		g.fates[key] = edits
 	}
 	if i := slices.IndexFunc(edits, func(e testedit.Edit) bool { return e.Old != nil && e.Old.File == f.File && e.Old.Name == f.Name }); i >= 0 {

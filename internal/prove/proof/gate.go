@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/ctx/ctx/api"
-	"github.com/ctx/ctx/internal/lang"
 	"github.com/ctx/ctx/internal/project"
 	"github.com/ctx/ctx/internal/project/change"
 	"github.com/ctx/ctx/internal/prove/testedit"
@@ -27,6 +26,8 @@ type Gate struct {
 	trailers []api.Waiver
 	ledger   *ledger
 
+	tests     testedit.Reader
+	sources   func() []changedSource
 	versions  func() []testedit.Versions
 	edits     func() []testedit.Edit
 	fates     map[testKey][]testedit.Edit // by a test file and the address of a version of it
@@ -50,7 +51,7 @@ func Open(ctx context.Context, p *project.Project, req api.StatusRequest) (g *Ga
 func OpenAt(ctx context.Context, p *project.Project, req api.StatusRequest, base string) (g *Gate, err error) {
 	req.Require = cmp.Or(req.Require, api.Strength(p.Config.Status.Require), api.StrengthPassed)
 	g = &Gate{p: p, req: req, base: base, tree: Working(p), fates: map[testKey][]testedit.Edit{}, findings: map[api.Ref]*finding{}}
-	g.versions, g.edits = sync.OnceValue(g.readVersions), sync.OnceValue(func() []testedit.Edit { return testedit.Compare(g.versions()) })
+	g.sources, g.versions, g.edits = sync.OnceValue(g.readSources), sync.OnceValue(g.readVersions), sync.OnceValue(g.compareTests)
 	if req.Staged {
 		if g.tree, err = staged(ctx, p); err != nil {
 			return nil, err
@@ -108,25 +109,6 @@ func (g *Gate) Former(f change.File) []byte {
 	}
 	data, _ := g.p.Index.Blob(f.OldBlob) // one that is too large to read has nothing to compare
 	return data
-}
-
-// readVersions returns both versions of the changed source files, any of which may hold tests.
-func (g *Gate) readVersions() []testedit.Versions {
-	var versions []testedit.Versions
-	for _, f := range g.listing.Files {
-		if lang.For(f.Path) != nil && g.p.Repo.Check(f.Path) == nil && (!f.Untracked || IsTest(f.Path) || !InOutput(f.Path)) {
-			versions = append(versions, testedit.Versions{Path: f.Path, Before: g.Former(f), After: g.tree.Read(f.Path)})
-		}
-	}
-	return versions
-}
-
-// TestEdits says how the change altered tests.
-func (g *Gate) TestEdits() []testedit.Edit { return g.edits() }
-
-// Disarms reports whether an edit keeps a test from failing where it would have.
-func Disarms(e testedit.Edit) bool {
-	return e.Kind == testedit.Removed || e.Kind == testedit.Skipped || e.Kind == testedit.Weakened
 }
 
 // Notes gathers what reviewers should know of the tests, from the change and from the proofs that decided about its files.

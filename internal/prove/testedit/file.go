@@ -3,6 +3,7 @@ package testedit
 import (
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/ctx/ctx/internal/lang"
 	"github.com/ctx/ctx/internal/lang/code"
@@ -13,7 +14,9 @@ import (
 type testFile struct {
 	*lang.Source // nil if the file is absent or cannot be read
 	found        rules.TestFile
-	cases        []*Case
+	cases        []Case
+	// shaped returns the cases with their shapes, which only a comparison needs.
+	shaped func() []*Case
 
 	defined   map[scoped][]*code.Node // functions and assignments, in order
 	functions map[string][]*code.Node
@@ -29,6 +32,7 @@ type scoped struct {
 
 func read(path string, src []byte) *testFile {
 	f := &testFile{}
+	f.shaped = sync.OnceValue(f.shapeCases)
 	if src == nil {
 		return f
 	}
@@ -44,9 +48,18 @@ func read(path string, src []byte) *testFile {
 		support.Walk(f.define)
 	}
 	for _, c := range f.found.Cases {
-		f.cases = append(f.cases, &Case{c.ID, path, c.Name, c.Span, c.Doc, c, f, f.shapeOf(c)})
+		f.cases = append(f.cases, Case{ID: c.ID, File: path, Name: c.Name, Span: c.Span, Doc: c.Doc, found: c})
 	}
 	return f
+}
+
+func (f *testFile) shapeCases() []*Case {
+	shaped := make([]*Case, len(f.cases))
+	for i, c := range f.cases {
+		c.shape = f.shapeOf(c.found)
+		shaped[i] = &c
+	}
+	return shaped
 }
 
 func nameOf(def *code.Node) string {

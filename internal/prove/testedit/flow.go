@@ -62,6 +62,10 @@ func (r *reader) assertion(n *code.Node, a code.Assertion, guards int) {
 		r.visitAll(n.Children, guards)
 	} else if a.Actual.Find(r.isAssertion) != nil {
 		r.muted++
+	} else if chain := a.Expected.Chain(); len(chain) > 0 {
+		r.raises = append(r.raises, chain[len(chain)-1])
+	} else if a.Expected.Is(code.String) {
+		r.raises = append(r.raises, a.Expected.Unquoted())
 	}
 }
 

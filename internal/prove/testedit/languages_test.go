@@ -184,6 +184,7 @@ func TestScript(t *testing.T) {
 			to("skipped tax.adds, skipped tax.row %d", "describe(", "describe.skipIf(true)("),
 			to("skipped tax.adds, skipped tax.row %d", "test(", "test.only("),
 			to("skipped net", "describe(", "describe.only("),
+			to("skipped tax.adds, skipped tax.row %d", "describe(", "describeLater("),
 			to("skipped net", "'net',", "'net', { todo: true },"),
 			to("skipped net", "expect(net", "t.skip()\n  expect(net"),
 			to(weak, ".toEqual({ net: 1, gross: 2 })", ".toBeDefined()"),

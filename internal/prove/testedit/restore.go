@@ -52,10 +52,10 @@ func suiteKey(s *rules.Suite) string {
 
 func (r *restorer) restoreCases() {
 	present := map[string][]*Case{}
-	for _, c := range r.now.cases {
+	for _, c := range r.now.shaped() {
 		present[c.Name] = append(present[c.Name], c)
 	}
-	for _, c := range r.old.cases {
+	for _, c := range r.old.shaped() {
 		if !r.wanted[c.Name] {
 			continue
 		}
@@ -114,7 +114,7 @@ func (r *restorer) withoutOthers(span text.Span) []byte {
 			cuts = append(cuts, text.Edit{Span: text.Span{Start: other.Start - span.Start, End: other.End - span.Start}})
 		}
 	}
-	for _, c := range r.old.cases {
+	for _, c := range r.old.shaped() {
 		for s := c.found.Suite; s != nil; s = s.Parent {
 			kept[s] = kept[s] || r.wanted[c.Name]
 		}

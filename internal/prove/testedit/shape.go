@@ -20,7 +20,8 @@ type shape struct {
 	reached tally // of checks, with those of a helper in place of its call
 	helpers map[string]*shape
 	skips   []string
-	muted   int // how many stretches of code cannot be reached, or cannot fail
+	raises  []string // the names or messages of the errors that it expects
+	muted   int      // how many stretches of code cannot be reached, or cannot fail
 
 	rows      int
 	tablesSum uint64

@@ -4,9 +4,13 @@ package testedit
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"slices"
+	"sync"
 
 	"github.com/ctx/ctx/internal/base/text"
+	"github.com/ctx/ctx/internal/lang"
+	"github.com/ctx/ctx/internal/lang/code"
 	"github.com/ctx/ctx/internal/lang/rules"
 )
 
@@ -25,7 +29,6 @@ type Case struct {
 	Doc  bool      // it is an example in documentation
 
 	found rules.Case
-	file  *testFile
 	shape *shape
 }
 
@@ -49,22 +52,45 @@ type Edit struct {
 	Old, New *Case
 }
 
-// Cases lists the tests in src, the content of the file at path.
-func Cases(path string, src []byte) []Case {
-	var cases []Case
-	for _, c := range read(path, src).cases {
-		cases = append(cases, *c)
-	}
-	return cases
+// A Reader reads each version of a file once. Its zero value is ready, and it is safe for concurrent use.
+type Reader struct {
+	mu    sync.Mutex
+	files map[version]func() *testFile
 }
 
+type version struct {
+	path string
+	sum  [sha256.Size]byte
+}
+
+func (r *Reader) read(path string, src []byte) *testFile {
+	key := version{path, sha256.Sum256(src)}
+	r.mu.Lock()
+	if r.files == nil {
+		r.files = map[version]func() *testFile{}
+	}
+	if r.files[key] == nil {
+		r.files[key] = sync.OnceValue(func() *testFile { return read(path, src) })
+	}
+	file := r.files[key]
+	r.mu.Unlock()
+	return file()
+}
+
+// Cases lists the tests in src, the content of the file at path. The list is shared, and must not be changed.
+func (r *Reader) Cases(path string, src []byte) []Case { return r.read(path, src).cases }
+
 // Compare lists the tests that differ: those that were there before, in order, and then the added ones.
-func Compare(files []Versions) []Edit {
+func (r *Reader) Compare(files []Versions) []Edit {
 	var before, after []*Case
+	var sources []Versions
 	for _, f := range files {
-		if !bytes.Equal(f.Before, f.After) {
-			before = append(before, read(f.Path, f.Before).cases...)
-			after = append(after, read(f.Path, f.After).cases...)
+		if bytes.Equal(f.Before, f.After) {
+			continue
+		}
+		before, after = append(before, r.read(f.Path, f.Before).shaped()...), append(after, r.read(f.Path, f.After).shaped()...)
+		if language := lang.For(f.Path); language != nil && !language.IsTest(f.Path) && len(r.Cases(f.Path, f.After)) == 0 {
+			sources = append(sources, f)
 		}
 	}
 	successors := pair(before, after)
@@ -73,7 +99,7 @@ func Compare(files []Versions) []Edit {
 	for _, old := range before {
 		now := successors[old]
 		kept[now] = true
-		if kind := classify(old, now, helpers); kind != "" {
+		if kind := classify(old, now, helpers, sources); kind != "" {
 			edits = append(edits, Edit{kind, old, now})
 		}
 	}
@@ -102,6 +128,7 @@ func pair(before, after []*Case) map[*Case]*Case {
 		func(c *Case) identity { return identity{name: c.Name} },
 		func(c *Case) identity { return identity{name: c.found.Title} },
 		func(c *Case) identity { return identity{sum: c.shape.checksSum()} },
+		(*Case).place,
 	} {
 		// A test that runners collect cannot live on in one that they do not.
 		collected, stray := map[identity][]*Case{}, map[identity][]*Case{}
@@ -131,8 +158,16 @@ func pair(before, after []*Case) map[*Case]*Case {
 	return successors
 }
 
+// place identifies a test whose title is computed from a table by its suite, since the title may be reworded with the rest.
+func (c *Case) place() identity {
+	if len(c.found.Tables) == 0 || c.found.Written == nil || c.found.Suite == nil || !c.found.Written.Has(code.Name) {
+		return identity{}
+	}
+	return identity{c.File, c.found.Suite.Name, sumOf(tokensOf(c.found.Tables...))}
+}
+
 // classify returns "" for a test that is unchanged.
-func classify(old, now *Case, helpers helperVerdicts) Kind {
+func classify(old, now *Case, helpers helperVerdicts, sources []Versions) Kind {
 	if now == nil {
 		return Removed
 	}
@@ -140,6 +175,8 @@ func classify(old, now *Case, helpers helperVerdicts) Kind {
 	switch {
 	case !includes(was, is):
 		return Skipped
+	case old.File == now.File && old.Name == now.Name && expectsNewError(old.shape, now.shape, sources):
+		return Expectation
 	case weaker(old.shape, now.shape) || helpers.anyWeaker(old.shape, now.shape):
 		return Weakened
 	case old.File != now.File || old.Name != now.Name:

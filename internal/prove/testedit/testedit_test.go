@@ -42,7 +42,7 @@ func describe(edits []Edit) string {
 // What was disarmed must be whole again once it is restored.
 func testSample(t *testing.T, path, src string, ids []string, rewrites ...rewrite) {
 	var got []string
-	for _, c := range Cases(path, []byte(src)) {
+	for _, c := range new(Reader).Cases(path, []byte(src)) {
 		got = append(got, c.ID)
 	}
 	if !slices.Equal(got, ids) {
@@ -51,14 +51,14 @@ func testSample(t *testing.T, path, src string, ids []string, rewrites ...rewrit
 	for _, r := range rewrites {
 		after := r.of(t, src)
 		for _, saved := range []string{after, "\ufeff" + strings.ReplaceAll(strings.TrimSuffix(after, "\n"), "\n", "\r\n")} {
-			edits := Compare([]Versions{{path, []byte(src), []byte(saved)}})
+			edits := new(Reader).Compare([]Versions{{path, []byte(src), []byte(saved)}})
 			if got := describe(edits); got != r.want {
 				t.Errorf("%q gives %q, want %q", r.pairs, got, r.want)
 				break
 			}
 			names := disarmed(edits)
 			restored := Restore(path, []byte(src), []byte(saved), names)
-			if left := disarmed(Compare([]Versions{{path, []byte(src), restored}})); len(left) > 0 || len(read(path, restored).Outline.Errors) > 0 {
+			if left := disarmed(new(Reader).Compare([]Versions{{path, []byte(src), restored}})); len(left) > 0 || len(read(path, restored).Outline.Errors) > 0 {
 				t.Errorf("%q: %q are still disarmed, or the syntax is broken, in\n%s", r.pairs, left, restored)
 				break
 			}
@@ -87,8 +87,36 @@ func TestAcrossFiles(t *testing.T) {
 		{"a_test.go", "a_plan9_test.go", "package a\nfunc TestA(t *T) {}", "package a\nfunc TestA(t *T) {}", "skipped TestA"},
 		{"a_test.go", "a.go", "package a\nfunc TestA(t *T) {}", "package a\nfunc TestA(t *T) {}", "removed TestA"},
 	} {
-		if got := describe(Compare([]Versions{{c.from, []byte(c.before), nil}, {c.to, nil, []byte(c.after)}})); got != c.want {
+		if got := describe(new(Reader).Compare([]Versions{{c.from, []byte(c.before), nil}, {c.to, nil, []byte(c.after)}})); got != c.want {
 			t.Errorf("%s to %s gives %q, want %q", c.from, c.to, got, c.want)
+		}
+	}
+}
+
+func TestExpectingAnErrorThatTheChangeRaises(t *testing.T) {
+	const source, test = "def tax(x):\n    return x\n", "def test_tax():\n    assert tax(-1) == -1\n    assert tax(-2) == -2\n"
+	expects := func(body string) string { return "def test_tax():\n    with pytest.raises(TooLow):\n        " + body + "\n" }
+	for _, c := range []struct{ source, test, want string }{
+		{"def tax(x):\n    raise TooLow\n", expects("tax(-1)"), "expectation test_tax"},
+		{"def tax(x):\n    return x / 0\n", expects("tax(-1)"), "weakened test_tax"},
+		{"def tax(x):\n    raise TooLow\n", expects("assert tax(-1) == -1"), "weakened test_tax"},
+	} {
+		files := []Versions{{"tax.py", []byte(source), []byte(c.source)}, {"test_tax.py", []byte(test), []byte(c.test)}}
+		if got := describe(new(Reader).Compare(files)); got != c.want {
+			t.Errorf("%q with %q gives %q, want %q", c.source, c.test, got, c.want)
+		}
+	}
+}
+
+func TestRewordingAComputedTitle(t *testing.T) {
+	suite := func(rows, title, call string) []byte {
+		return []byte("describe('tax', () => {\n  const rows = " + rows + "\n  for (const r of rows) it(" + title + ", () => { expect(" + call + ").toBe(r[1]) })\n})\n")
+	}
+	before := suite("[[1, 2], [2, 4]]", "String(r)", "tax(r[0])")
+	for rows, want := range map[string]Kind{"[[1, 2], [2, 5]]": Moved, "[[1, 2]]": Weakened} {
+		edits := new(Reader).Compare([]Versions{{"a.test.js", before, suite(rows, "`tax of ${r}`", "tax(+r[0])")}})
+		if len(edits) != 1 || edits[0].Kind != want {
+			t.Errorf("%s gives %q, want %s", rows, describe(edits), want)
 		}
 	}
 }
@@ -134,7 +162,7 @@ func TestRestoreImports(t *testing.T) {
 func TestBrokenSource(t *testing.T) {
 	for path, src := range map[string]string{"test_a.py": pythonSample, "a_test.go": goSample, "a.test.ts": scriptSample, "src/a.rs": rustSample, "ATest.java": javaSample} {
 		for end := 0; end < len(src); end += 29 {
-			names := disarmed(Compare([]Versions{{path, []byte(src), []byte(src[:end])}}))
+			names := disarmed(new(Reader).Compare([]Versions{{path, []byte(src), []byte(src[:end])}}))
 			if Restore(path, []byte(src), []byte(src[:end]), names) == nil {
 				t.Errorf("%s cut at %d is restored as no file", path, end)
 			}

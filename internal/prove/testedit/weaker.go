@@ -1,5 +1,10 @@
 package testedit
 
+import (
+	"bytes"
+	"slices"
+)
+
 // weaker reports whether now checks less than old, leaving aside changes inside their helpers.
 func weaker(old, now *shape) bool {
 	switch {
@@ -10,6 +15,17 @@ func weaker(old, now *shape) bool {
 	}
 	lost := tallyOf(now.checks).below(tallyOf(old.checks)) && now.reached.below(old.reached)
 	return lost || loosened(old.checks, now.checks) || now.frame < old.frame && isSubsequence(now.tokens, old.tokens)
+}
+
+// expectsNewError reports whether a test now expects an error that the change newly names in the source.
+// Its checks of a result then go, since there is none.
+func expectsNewError(old, now *shape, sources []Versions) bool {
+	return now.muted <= old.muted && now.rows >= old.rows && len(now.raises) > len(old.raises) &&
+		slices.ContainsFunc(now.raises, func(name string) bool {
+			return name != "" && !slices.Contains(old.raises, name) && slices.ContainsFunc(sources, func(f Versions) bool {
+				return bytes.Count(f.After, []byte(name)) > bytes.Count(f.Before, []byte(name))
+			})
+		})
 }
 
 func tallyOf(checks []check) (t tally) {

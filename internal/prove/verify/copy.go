@@ -76,6 +76,9 @@ func everything(string) bool { return true }
 func (w variant) observe(ctx context.Context, r runner.Run) (*observe.Observation, error) {
 	r.Tree, r.Original = runner.NewTree(w.project.Repo), w.p.Repo.Root
 	seen, err := observe.Run(ctx, r)
+	if err == nil {
+		w.rerunTime += seen.Process.Duration
+	}
 	switch {
 	case errors.Is(err, proc.ErrCannotStart) || refusal.As(err) != nil:
 		w.lostRuns++

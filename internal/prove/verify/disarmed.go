@@ -156,7 +156,7 @@ func (v *verification) resultsOf(s *suspect, results []runner.Result) []runner.R
 		return broken
 	}
 	// A case whose title is computed has the results that are no other's.
-	known := testedit.Cases(s.File, v.sourceOf(s))
+	known := v.gate.Cases(s.File, v.sourceOf(s))
 	isKnown := func(name string) bool {
 		return slices.ContainsFunc(known, func(c testedit.Case) bool { return c.Name == name })
 	}

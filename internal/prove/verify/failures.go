@@ -78,7 +78,7 @@ func (s *subject) files() []change.File {
 func (s *subject) cases(path string) []testedit.Case {
 	cases, known := s.casesIn[path]
 	if !known {
-		cases = testedit.Cases(path, s.gate.Tree().Read(path))
+		cases = s.gate.Cases(path, s.gate.Tree().Read(path))
 		s.casesIn[path] = cases
 	}
 	return cases

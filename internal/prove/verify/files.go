@@ -28,6 +28,10 @@ func Files(ctx context.Context, p *project.Project, req api.VerifyFilesRequest) 
 	if err != nil {
 		return nil, err
 	}
+	if req.Exec { // the comparison is made beside the planning and the checks
+		go s.gate.TestEdits()
+		defer s.gate.TestEdits()
+	}
 	v := &verification{subject: s, plan: &plan{flags: flags}, mutate: req.Mutate}
 	if v.plan.Selection, err = s.selectTests(ctx, flags); err != nil {
 		return nil, err
@@ -118,6 +122,7 @@ func (v *verification) prove(ctx context.Context, result *api.VerifyFilesResult)
 		verdict.Outcome = api.ProofFailed
 	}
 	copy(result.Checks, v.proof.Checks)
+	result.RerunMS = v.rerunTime.Milliseconds()
 	result.Verdict, result.Files, result.TestNotes, result.Mutants = &verdict, status.Files, &status.TestNotes, v.mutants
 	return nil
 }

@@ -26,12 +26,13 @@ type definition struct{ file, name string }
 type fileRun struct {
 	tests []runner.Result
 	read  func(path string) []byte
+	gate  *proof.Gate
 	cases map[string][]testedit.Case
 }
 
 func (r *fileRun) definitionOf(t runner.Result) definition {
 	if _, known := r.cases[t.File]; !known {
-		r.cases[t.File] = testedit.Cases(t.File, r.read(t.File))
+		r.cases[t.File] = r.gate.Cases(t.File, r.read(t.File))
 	}
 	if slices.ContainsFunc(r.cases[t.File], func(c testedit.Case) bool { return c.Name == t.Name }) {
 		return definition{t.File, t.Name}
@@ -64,7 +65,7 @@ func (v *verification) fileRunOf(tests []runner.Result, files scratch.Files) *fi
 			return f.Data
 		}
 		return v.gate.Tree().Read(path)
-	}, map[string][]testedit.Case{}}
+	}, v.gate, map[string][]testedit.Case{}}
 }
 
 func fileSuspect(path string, old []byte) *suspect {
@@ -148,21 +149,21 @@ func (v *verification) mayLackInstances() (files []*suspect) {
 	if !v.changesSubject() {
 		return nil
 	}
-	multiplies := map[string]bool{}
-	for d, n := range v.fileRunOf(v.tests, nil).instances(runner.Passed, runner.Skipped, runner.Expected) {
-		multiplies[d.file] = multiplies[d.file] || n > 1 || d.name == ""
-	}
 	for _, f := range v.gate.Listing().Files {
 		if f.Status == api.ChangeAdded || !proof.IsTest(f.Path) {
 			continue
 		}
 		old, now := v.gate.Former(f), v.gate.Tree().Read(f.Path)
-		if old != nil && (v.altersClass(f.Path) || losesSetting(f.Path, old, now)) && !v.dropsRemovedName(old, now) {
+		if old != nil && (v.altersClass(f.Path) || v.losesSetting(f.Path, old, now)) && !v.dropsRemovedName(old, now) {
 			files = append(files, fileSuspect(f.Path, old))
 		}
 	}
 	if v.plan == nil || !v.reconfigured() {
 		return files
+	}
+	multiplies := map[string]bool{}
+	for d, n := range v.fileRunOf(v.tests, nil).instances(runner.Passed, runner.Skipped, runner.Expected) {
+		multiplies[d.file] = multiplies[d.file] || n > 1 || d.name == ""
 	}
 	for _, path := range testplan.Files(v.plan.Tests) {
 		if _, changed := v.gate.Listing().Find(path); !changed && proof.IsTest(path) && multiplies[path] {
@@ -173,12 +174,12 @@ func (v *verification) mayLackInstances() (files []*suspect) {
 }
 
 // losesSetting reports whether a line outside every test is gone from a file, as a row of a shared table would be.
-func losesSetting(path string, old, now []byte) bool {
+func (v *verification) losesSetting(path string, old, now []byte) bool {
 	kept := map[string]bool{}
 	for line := range bytes.Lines(now) {
 		kept[string(bytes.TrimSpace(line))] = true
 	}
-	cases, at := testedit.Cases(path, old), 0
+	cases, at := v.gate.Cases(path, old), 0
 	for line := range bytes.Lines(old) {
 		start := at
 		at += len(line)

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/base/proc"
@@ -42,6 +43,8 @@ type verification struct {
 	copy *scratch.Tree // made when it is first needed
 	// lostRuns counts the runs in the copy that could not be used.
 	lostRuns int
+	// rerunTime is how long all runs in the copy took.
+	rerunTime time.Duration
 	// oldFindings counts what the type checks find without the change, once that is known.
 	oldFindings map[string]int
 }

@@ -159,7 +159,7 @@ func (s *subject) needsNoTest(file change.File, checks []api.Check) bool {
 			return true
 		}
 	}
-	if proof.IsTest(file.Path) && len(s.cases(file.Path)) == 0 && (after == nil || len(testedit.Cases(file.Path, before)) > 0) {
+	if proof.IsTest(file.Path) && len(s.cases(file.Path)) == 0 && (after == nil || len(s.gate.Cases(file.Path, before)) > 0) {
 		return true
 	}
 	return s.isCosmetic(file)

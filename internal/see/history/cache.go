@@ -1,40 +1,12 @@
 package history
 
-import (
-	"os"
-
-	"github.com/ctx/ctx/internal/base/wire"
-	"github.com/ctx/ctx/internal/project"
-	"github.com/ctx/ctx/internal/store"
-)
+import "github.com/ctx/ctx/internal/base/wire"
 
 // The caches, which only the build that wrote them reads. The diffs outlive a move of HEAD, so a new commit costs one diff.
 const (
 	historyCache = "history"
 	diffCache    = "history-diffs"
 )
-
-// load returns a reader of the named cache if it is whole and was saved under key.
-func load(p *project.Project, name, key string) (*wire.Reader, bool) {
-	data, err := os.ReadFile(p.Index.CachePath(name))
-	if err != nil {
-		return nil, false
-	}
-	content, err := wire.Unseal(data)
-	r := wire.NewReader(content)
-	return r, err == nil && r.String() == key
-}
-
-// save writes a cache if it can: without one, the work is only done again.
-func save(p *project.Project, name, key string, encode func(*wire.Writer)) {
-	var w wire.Writer
-	w.String(key)
-	encode(&w)
-	w.Seal(0)
-	if p.Store.Prepare() == nil {
-		_ = store.WriteFile(p.Index.CachePath(name), w.Buf)
-	}
-}
 
 func (h *History) encode(w *wire.Writer) {
 	w.String(string(h.Gap))

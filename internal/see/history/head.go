@@ -39,7 +39,7 @@ func StartHead(ctx context.Context, p *project.Project) *Pending {
 			return
 		}
 		h.key = h.head + p.Repo.GitLayout().Prefix + text.Sum(shallowCommits(p))
-		if r, ok := load(p, historyCache, h.key); ok {
+		if r, ok := p.Index.Recall(historyCache, h.key); ok {
 			if h.ready = decodeHistory(r); h.ready != nil {
 				return
 			}
@@ -71,8 +71,8 @@ func (h *Pending) Finish(ctx context.Context) (*History, error) {
 	}
 	history := h.span.history(tree)
 	if len(h.span.links) > 0 || history.Gap != Unreadable { // else git did not run at all, which may pass
-		save(h.p, historyCache, h.key, history.encode)
-		save(h.p, diffCache, h.p.Repo.GitLayout().Prefix, func(w *wire.Writer) { encodeDiffs(w, h.span.links, h.miner.diffs) })
+		h.p.Index.Keep(historyCache, h.key, history.encode)
+		h.p.Index.Keep(diffCache, h.p.Repo.GitLayout().Prefix, func(w *wire.Writer) { encodeDiffs(w, h.span.links, h.miner.diffs) })
 	}
 	return history, nil
 }

@@ -99,7 +99,8 @@ func TestCacheServesWithoutGitAndHeals(t *testing.T) {
 		checkStory(t, head(t, dir))
 	})
 	for _, name := range []string{historyCache, diffCache} {
-		name = testenv.Open(t, dir).Index.CachePath(name)
+		found, _ := filepath.Glob(testenv.Open(t, dir).Store.Path("cache", "*", name))
+		name = strings.Join(found, "")
 		data, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)

@@ -23,7 +23,7 @@ type Miner struct {
 // NewMiner returns a Miner that starts from the cached diffs.
 func NewMiner(p *project.Project) *Miner {
 	m := &Miner{p, map[string]*diff{}}
-	if r, ok := load(p, diffCache, p.Repo.GitLayout().Prefix); ok {
+	if r, ok := p.Index.Recall(diffCache, p.Repo.GitLayout().Prefix); ok {
 		decodeDiffs(r, m.diffs)
 	}
 	return m

@@ -18,7 +18,9 @@ func (Toolchain) TestChecks(job *runner.Job) []api.Check {
 		return nil
 	}
 	s := testScript(job.Tree, job.Dir)
-	if s.text != "" && (job.Whole || s.tangled || len(s.commands) == 0 || s.prepared && s.needsPreparing(files)) {
+	// A linter's finding, or a missing linter, must not stand for a failed test.
+	wholeScript := job.Whole && (!s.lints || s.other)
+	if s.text != "" && (wholeScript || s.tangled || len(s.commands) == 0 || s.prepared && s.needsPreparing(files)) {
 		return job.Check(api.CheckBehavior, []string{"npm", "test"})
 	}
 	if len(s.commands) == 0 {

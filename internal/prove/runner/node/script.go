@@ -20,7 +20,9 @@ type script struct {
 	tangled bool
 	// prepared is set if a step that is no linter comes before a runner, such as a build.
 	prepared bool
-	text     string // of all scripts that were read
+	// lints is set if a step only checks style or types, and other if a step does neither that nor start a runner.
+	lints, other bool
+	text         string // of all scripts that were read
 }
 
 // A shell is the state that one step of a script leaves for the next.
@@ -141,6 +143,7 @@ func (s *script) call(sh *shell, env, words []string) {
 		})
 		if n < 0 || program == "nyc" && (slices.Contains(args[:n], "--require") || slices.Contains(args[:n], "-i")) {
 			s.prepared = s.prepared || len(s.commands) == 0 && program == "npx" && !slices.ContainsFunc(args, onlyChecks)
+			s.note(program == "npx" && slices.ContainsFunc(args, onlyChecks))
 			return
 		}
 		s.call(&inner, nil, args[n:])
@@ -153,9 +156,14 @@ func (s *script) call(sh *shell, env, words []string) {
 			}
 		}
 	default:
-		s.prepared = s.prepared || len(s.commands) == 0 && !onlyChecks(program) && (program != "tsc" || !slices.Contains(args, "--noEmit"))
+		checks := onlyChecks(program) || program == "tsc" && slices.Contains(args, "--noEmit")
+		s.prepared = s.prepared || len(s.commands) == 0 && !checks
+		s.note(checks)
 	}
 }
+
+// note records a step that starts no runner.
+func (s *script) note(lints bool) { s.lints, s.other = s.lints || lints, s.other || !lints }
 
 // manage follows the arguments of npm, pnpm or yarn.
 func (s *script) manage(sh shell, args []string) {
