@@ -62,7 +62,7 @@ func (w *Workspace) With(options ...Option) *Workspace {
 
 // Watch makes later calls ask the system which folders have changed, instead of looking at every file, until
 // ctx ends. Answers stay the same. It suits a long-lived process, and does nothing on systems other than Linux.
-func (w *Workspace) Watch(ctx context.Context) { w.options.Memory.Watch.Start(ctx) }
+func (w *Workspace) Watch(ctx context.Context) { w.options.Memory.Watch.Start(ctx, w.root) }
 
 // Root returns the absolute path of the root.
 func (w *Workspace) Root() string { return w.root }

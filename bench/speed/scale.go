@@ -25,6 +25,7 @@ func (b *bench) scale(corpus tree, files int) {
 	b.row(label+": cold compile per MB", perMB(cold[1], largeBytes), "a tenth of the tree", perMB(cold[0], smallBytes))
 	b.settle(large)
 	b.compare(label+": warm compile", b.runs/3, b.compile(large), "rg", b.grep(large))
+	b.server(label, large, b.runs/3)
 }
 
 // replicate copies the source files of corpus until there are count of them, and

@@ -39,16 +39,18 @@ func (b *bench) warm(label string, t tree) {
 	b.settle(t)
 	b.compare(label+": warm compile", b.runs, b.compile(t), "rg", b.grep(t))
 	b.compare(label+": warm verify", b.runs, b.process(t.dir, b.ctx, "verify", "--changed", t.id), "rg", b.grep(t))
-	b.server(label, t)
-
-	name := filepath.Join(t.dir, t.file())
-	original, edits := check(os.ReadFile(name)), 0
-	edit := func() {
-		edits++
-		must(os.WriteFile(name, marked(name, original, edits), 0o644))
-	}
+	b.server(label, t, b.runs)
+	edit, restore := t.editor()
+	defer restore()
 	b.compare(label+": compile after an edit", b.runs, b.compile(t).after(edit), "rg", b.grep(t))
-	must(os.WriteFile(name, original, 0o644))
+}
+
+// editor returns a function that gives the symbol's file content that it never had, and one that puts the file back.
+func (t tree) editor() (edit, restore func()) {
+	name := filepath.Join(t.dir, t.file())
+	original := check(os.ReadFile(name))
+	edit = func() { must(os.WriteFile(name, marked(name, original, int(time.Now().UnixNano())), 0o644)) }
+	return edit, func() { must(os.WriteFile(name, original, 0o644)) }
 }
 
 // marked returns content with a numbered comment at its end, so that no cache has seen it.
@@ -60,7 +62,7 @@ func marked(name string, content []byte, n int) []byte {
 	return fmt.Appendf(bytes.Clone(content), "\n%s %d\n", comment, n)
 }
 
-func (b *bench) server(label string, t tree) {
+func (b *bench) server(label string, t tree, runs int) {
 	client := mcp.NewClient(&mcp.Implementation{Name: "speed"}, nil)
 	session := check(client.Connect(context.Background(), &mcp.CommandTransport{Command: b.command(t.dir, b.ctx, "mcp")}, nil))
 	call := func() sample {
@@ -72,7 +74,10 @@ func (b *bench) server(label string, t tree) {
 		return sample{wall: time.Since(start)}
 	}
 	call()
-	b.compare(label+": compile through MCP", b.runs, call, "rg", b.grep(t))
+	b.compare(label+": compile through MCP", runs, call, "rg", b.grep(t))
+	edit, restore := t.editor()
+	defer restore()
+	b.compare(label+": the same after an edit", runs, job(call).after(edit), "rg", b.grep(t))
 	must(session.Close())
 }
 

@@ -71,10 +71,13 @@ func (x *Index) Working(ctx context.Context) (*View, error) {
 	began, dir := time.Now(), x.dir()
 	loaded := make(chan *manifest, 1)
 	go func() { loaded <- x.Memory.current(dir) }()
-	listing, err := x.Memory.Watch.Working(ctx, x.Selector)
+	listing, err := x.List(ctx)
 	m := <-loaded
 	if err != nil {
 		return nil, err
+	}
+	if last := x.Memory.working.Load(); last != nil && last.listing == listing && last.stored.manifest == m {
+		return last.view(x, x.read), nil
 	}
 	if !m.describes(listing.Files) {
 		m, err = x.update(ctx, listing.Files, func(m *manifest) []entry { return m.reuse(listing.Files, began) }, true)
@@ -82,7 +85,9 @@ func (x *Index) Working(ctx context.Context) (*View, error) {
 			return nil, err
 		}
 	}
-	return newView(x, listing, m, x.read), nil
+	l := newLayout(listing, m)
+	x.Memory.working.Store(l)
+	return l.view(x, x.read), nil
 }
 
 // Commit returns the tree of the commit with this id.
@@ -95,7 +100,7 @@ func (x *Index) Commit(ctx context.Context, commit string) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newView(x, listing, m, x.read), nil
+	return newLayout(listing, m).view(x, x.read), nil
 }
 
 func blankEntries(files []discover.File) []entry {

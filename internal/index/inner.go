@@ -13,15 +13,15 @@ import (
 
 // Inner returns the outline of a file with its inner symbols. A file that can no longer be read has none.
 func (v *View) Inner(id FileID) *facts.Outline {
-	if o := v.slots[id].inner.Load(); o != nil {
+	if o := v.slots.of(id).inner.Load(); o != nil {
 		return o
 	}
 	doc, err := v.Source(id)
 	if err != nil {
 		return v.Outline(id)
 	}
-	v.slots[id].inner.Store(v.Languages().Parse(v.Path(id), doc).WithInner().Outline)
-	return v.slots[id].inner.Load()
+	v.slots.of(id).inner.Store(v.Languages().Parse(v.Path(id), doc).WithInner().Outline)
+	return v.slots.of(id).inner.Load()
 }
 
 // Reveal returns a view in which what typed names, as Find reads it, is a symbol
@@ -64,21 +64,13 @@ func (v *View) Revealing(id FileID, indexes ...int) *View {
 	if len(added) == 0 {
 		return v
 	}
-	w := &View{index: v.index, read: v.read, listing: v.listing, at: v.at, skips: v.skips, slots: make([]slot, len(v.slots))}
+	w := &View{layout: v.layout, index: v.index, read: v.read, slots: v.slots.clone()}
 	w.content.Store(v.content.Load())
-	for i := range v.slots {
-		from, to := &v.slots[i], &w.slots[i]
-		to.file.Store(from.file.Load())
-		to.outline.Store(from.outline.Load())
-		to.links.Store(from.links.Load())
-		to.source.Store(from.source.Load())
-		to.inner.Store(from.inner.Load())
-	}
 	outline, file := present.With(added), *v.File(id)
 	file.Symbols = len(outline.Symbols)
-	w.slots[id].file.Store(&file)
-	w.slots[id].outline.Store(outline)
-	w.slots[id].links.Store(v.Links(id).For(outline))
+	w.slots.of(id).file.Store(&file)
+	w.slots.of(id).outline.Store(outline)
+	w.slots.of(id).links.Store(v.Links(id).For(outline))
 	return w
 }
 

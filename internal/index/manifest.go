@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/ctx/ctx/internal/base/wire"
 	"github.com/ctx/ctx/internal/index/discover"
@@ -65,10 +66,7 @@ func (m *manifest) save(dir string) error {
 	for i := range m.entries {
 		e := &m.entries[i]
 		w.String(e.path)
-		w.Uint(int(e.stamp.Size))
-		w.Fixed(uint64(e.stamp.Modified))
-		w.Fixed(uint64(e.stamp.Changed))
-		w.Fixed(e.stamp.Inode)
+		e.stamp.Encode(&w)
 		w.Uint(slices.Index(m.parts, e.part))
 		w.Uint(int(e.number))
 		e.Encode(&w)
@@ -101,7 +99,7 @@ func loadManifest(dir string, open []*part) (*manifest, error) {
 	for i := range m.entries {
 		e := &m.entries[i]
 		e.path = r.String()
-		e.stamp = discover.Stamp{Size: int64(r.Uint()), Modified: int64(r.Fixed()), Changed: int64(r.Fixed()), Inode: r.Fixed()}
+		e.stamp = discover.DecodeStamp(r)
 		at, number := r.Uint(), r.Uint()
 		if at >= len(m.parts) || number >= m.parts[at].documents {
 			return nil, wire.ErrDamaged
@@ -116,6 +114,8 @@ func loadManifest(dir string, open []*part) (*manifest, error) {
 // value is empty, and it is safe for concurrent use.
 type Memory struct {
 	Watch discover.Watch
+	// working is the last layout of the working tree, which serves until a file or the manifest changes.
+	working atomic.Pointer[layout]
 
 	mu       sync.Mutex
 	manifest *manifest

@@ -14,7 +14,7 @@ import (
 func (v *View) Overlay(ctx context.Context, files map[string][]byte) (*View, error) {
 	files = maps.Clone(files)
 	base := v.content.Load()
-	listing := &discover.Listing{Files: make([]discover.File, 0, len(v.listing)+len(files))}
+	listing := &discover.Listing{Files: make([]discover.File, 0, len(v.listing.Files)+len(files))}
 	entries := make([]entry, 0, cap(listing.Files))
 	for _, skip := range v.Skipped() {
 		if _, replaced := files[skip.Path]; !replaced {
@@ -23,9 +23,9 @@ func (v *View) Overlay(ctx context.Context, files map[string][]byte) (*View, err
 	}
 	next := 0
 	keepUntil := func(done func(path string) bool) {
-		for ; next < len(v.listing) && !done(v.listing[next].Path); next++ {
-			if _, replaced := files[v.listing[next].Path]; !replaced && base.entries[next].part != nil {
-				listing.Files, entries = append(listing.Files, v.listing[next]), append(entries, base.entries[next])
+		for ; next < len(v.listing.Files) && !done(v.listing.Files[next].Path); next++ {
+			if _, replaced := files[v.listing.Files[next].Path]; !replaced && base.entries[next].part != nil {
+				listing.Files, entries = append(listing.Files, v.listing.Files[next]), append(entries, base.entries[next])
 			}
 		}
 	}
@@ -52,5 +52,5 @@ func (v *View) Overlay(ctx context.Context, files map[string][]byte) (*View, err
 	if err := b.run(ctx); err != nil {
 		return nil, err
 	}
-	return newView(v.index, listing, &manifest{slices.Concat(base.parts, b.parts), b.entries}, read), nil
+	return newLayout(listing, &manifest{slices.Concat(base.parts, b.parts), b.entries}).view(v.index, read), nil
 }

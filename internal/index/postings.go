@@ -17,9 +17,9 @@ type owners struct {
 
 const none FileID = -1
 
-func (v *View) ownersIn(m *manifest) *owners {
-	o := &owners{first: make([][]FileID, len(m.parts)), next: make([]FileID, v.Len()), units: make([]int32, v.Len()+1), norms: make([]string, v.Len())}
-	for id, at := range v.at {
+func (l *layout) ownersIn(m *manifest) *owners {
+	o := &owners{first: make([][]FileID, len(m.parts)), next: make([]FileID, len(l.at)), units: make([]int32, len(l.at)+1), norms: make([]string, len(l.at))}
+	for id, at := range l.at {
 		e := &m.entries[at]
 		o.units[id+1], o.norms[id] = o.units[id]+int32(e.Symbols)+1, e.Norms
 		p := slices.Index(m.parts, e.part)

@@ -47,7 +47,7 @@ func (x *Index) Outlines(ctx context.Context, versions []Version) (map[string]*f
 			return nil, err
 		}
 	}
-	view, outlines := newView(x, listing, m, x.read), map[string]*facts.Outline{}
+	view, outlines := newLayout(listing, m).view(x, x.read), map[string]*facts.Outline{}
 	for id := range FileID(view.Len()) {
 		if view.entry(id).Key.Content == wanted[view.Path(id)] {
 			outlines[view.Path(id)] = view.Outline(id)

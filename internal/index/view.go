@@ -49,15 +49,21 @@ type File struct {
 // laid over it. It loads facts on demand and is safe for concurrent use. What it
 // returns is shared, and must not be changed.
 type View struct {
-	index   *Index
-	read    func(*discover.File) ([]byte, error)
-	listing []discover.File // all candidates, of which the view has those at positions
-	at      []int32
-	skips   func() []api.SkippedPath
+	*layout
+	index *Index
+	read  func(*discover.File) ([]byte, error)
 
 	content atomic.Pointer[content]
 	healing sync.Once
-	slots   []slot
+	slots   slots
+}
+
+// A layout is the part of a view that follows from a listing and a manifest. Views may share it.
+type layout struct {
+	listing *discover.Listing // all candidates, of which the view has those at positions
+	at      []int32
+	skips   func() []api.SkippedPath
+	stored  *content
 }
 
 // content is where a view's facts lie. It is replaced if it proves damaged.
@@ -66,17 +72,8 @@ type content struct {
 	owners    func() *owners
 }
 
-// A slot holds what has been loaded for one file.
-type slot struct {
-	file    atomic.Pointer[File]
-	outline atomic.Pointer[facts.Outline]
-	links   atomic.Pointer[facts.Links]
-	source  atomic.Pointer[text.Doc]
-	inner   atomic.Pointer[facts.Outline]
-}
-
-func newView(x *Index, listing *discover.Listing, m *manifest, read func(*discover.File) ([]byte, error)) *View {
-	v := &View{index: x, read: read, listing: listing.Files, at: make([]int32, 0, len(m.entries))}
+func newLayout(listing *discover.Listing, m *manifest) *layout {
+	l := &layout{listing: listing, at: make([]int32, 0, len(m.entries))}
 	var byContent []api.SkippedPath
 	for i := range m.entries {
 		switch e := &m.entries[i]; {
@@ -85,25 +82,30 @@ func newView(x *Index, listing *discover.Listing, m *manifest, read func(*discov
 		case e.Skipped != "":
 			byContent = append(byContent, api.SkippedPath{Path: e.path, Reason: api.SkipReason(e.Skipped)})
 		default:
-			v.at = append(v.at, int32(i))
+			l.at = append(l.at, int32(i))
 		}
 	}
-	v.skips = sync.OnceValue(func() []api.SkippedPath {
+	l.skips = sync.OnceValue(func() []api.SkippedPath {
 		skips := slices.Concat(listing.Skips, byContent)
 		slices.SortFunc(skips, func(a, b api.SkippedPath) int { return strings.Compare(a.Path, b.Path) })
 		return slices.CompactFunc(skips, func(a, b api.SkippedPath) bool { return a.Path == b.Path })
 	})
-	v.slots = make([]slot, len(v.at))
-	v.setContent(m)
+	l.stored = l.contentIn(m)
+	return l
+}
+
+func (l *layout) contentIn(m *manifest) *content {
+	return &content{m, sync.OnceValue(func() *owners { return l.ownersIn(m) })}
+}
+
+func (l *layout) view(x *Index, read func(*discover.File) ([]byte, error)) *View {
+	v := &View{layout: l, index: x, read: read, slots: newSlots(len(l.at))}
+	v.content.Store(l.stored)
 	return v
 }
 
 // Languages returns the languages that the view was read in.
 func (v *View) Languages() facts.Languages { return v.index.Selector.Languages }
-
-func (v *View) setContent(m *manifest) {
-	v.content.Store(&content{m, sync.OnceValue(func() *owners { return v.ownersIn(m) })})
-}
 
 // heal extracts every file again, in memory, and leaves the saved index to be
 // rebuilt. A file that has changed since the view was made keeps its old place.
@@ -111,14 +113,14 @@ func (v *View) heal() {
 	v.healing.Do(func() {
 		v.index.discard()
 		old := v.content.Load()
-		b := &build{selector: v.index.Selector, files: v.listing, entries: blankEntries(v.listing), read: v.read, progress: v.index.Progress}
+		b := &build{selector: v.index.Selector, files: v.listing.Files, entries: blankEntries(v.listing.Files), read: v.read, progress: v.index.Progress}
 		_ = b.run(context.Background())
 		for i := range b.entries {
 			if b.entries[i].Key != old.entries[i].Key {
 				b.entries[i] = old.entries[i]
 			}
 		}
-		v.setContent(&manifest{b.parts, b.entries})
+		v.content.Store(v.contentIn(&manifest{b.parts, b.entries}))
 	})
 }
 
@@ -128,11 +130,11 @@ func (v *View) entry(id FileID) *entry { return &v.content.Load().entries[v.at[i
 func (v *View) Len() int { return len(v.at) }
 
 // Path returns the path of a file.
-func (v *View) Path(id FileID) string { return v.listing[v.at[id]].Path }
+func (v *View) Path(id FileID) string { return v.listing.Files[v.at[id]].Path }
 
 // File describes a file.
 func (v *View) File(id FileID) *File {
-	if f := v.slots[id].file.Load(); f != nil {
+	if f := v.slots.of(id).file.Load(); f != nil {
 		return f
 	}
 	e := v.entry(id)
@@ -140,7 +142,7 @@ func (v *View) File(id FileID) *File {
 	if l := v.Languages().For(e.path); l != nil {
 		f.Language, f.Family, f.Test = l.Name(), l.Family(), l.IsTest(e.path)
 	}
-	v.slots[id].file.Store(f)
+	v.slots.of(id).file.Store(f)
 	return f
 }
 
@@ -224,14 +226,14 @@ func load[T any](v *View, id FileID, slot *atomic.Pointer[T], get func(*entry) (
 
 // Outline returns the structure of a file.
 func (v *View) Outline(id FileID) *facts.Outline {
-	return load(v, id, &v.slots[id].outline, func(e *entry) (*facts.Outline, error) {
+	return load(v, id, &v.slots.of(id).outline, func(e *entry) (*facts.Outline, error) {
 		return e.part.outlines.get(&e.located, e.Outline, decodeOutline)
 	})
 }
 
 // Links returns what a file declares and uses. They are empty for plain text.
 func (v *View) Links(id FileID) *facts.Links {
-	return load(v, id, &v.slots[id].links, func(e *entry) (*facts.Links, error) {
+	return load(v, id, &v.slots.of(id).links, func(e *entry) (*facts.Links, error) {
 		return e.part.links.get(&e.located, e.Links, facts.DecodeLinks)
 	})
 }
@@ -253,7 +255,7 @@ var ErrChanged = errors.New("the file changed during the operation")
 
 // Source returns the text that a file's facts were extracted from. It is hashed, not trusted by its stamp.
 func (v *View) Source(id FileID) (*text.Doc, error) {
-	if doc := v.slots[id].source.Load(); doc != nil {
+	if doc := v.slots.of(id).source.Load(); doc != nil {
 		return doc, nil
 	}
 	raw, err := v.Bytes(id)
@@ -262,14 +264,14 @@ func (v *View) Source(id FileID) (*text.Doc, error) {
 	}
 	doc, err := v.index.Repo.Decode(v.Path(id), raw)
 	if err == nil {
-		v.slots[id].source.Store(doc)
+		v.slots.of(id).source.Store(doc)
 	}
 	return doc, err
 }
 
 // Bytes is Source without decoding and without keeping it, for passes over many files.
 func (v *View) Bytes(id FileID) ([]byte, error) {
-	f := &v.listing[v.at[id]]
+	f := &v.listing.Files[v.at[id]]
 	raw, err := v.read(f)
 	if f.Blob != "" || err != nil && refusal.As(err) == nil || err == nil && contentID(raw) == v.entry(id).Key.Content {
 		return raw, err

@@ -172,10 +172,8 @@ func (r *Repo) IgnoreRules(dir string) *ignore.Rules {
 	return rules
 }
 
-// SamePolicy reports whether two repositories were opened with the same [paths] settings.
-func (r *Repo) SamePolicy(other *Repo) bool {
-	return r.excluded.Equal(other.excluded) && r.allowed.Equal(other.allowed)
-}
+// Policy is the same for two repositories only if they were opened with the same [paths] settings.
+func (r *Repo) Policy() string { return r.excluded.String() + " " + r.allowed.String() }
 
 // WithPolicy returns the repository under another path policy, whose ignore files read supplies by path.
 func (r *Repo) WithPolicy(policy config.Paths, read func(path string) []byte) *Repo {

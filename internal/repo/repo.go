@@ -30,6 +30,8 @@ type Repo struct {
 	ctxignore         map[string]*ignore.Rules // by folder
 	readPatterns      func(path string) string
 	git               func() GitLayout
+	settingsOnce      sync.Once
+	settings          gitSettings
 }
 
 // FindRoot returns the nearest folder from dir upwards that holds ctx.toml or

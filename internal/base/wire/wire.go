@@ -20,6 +20,13 @@ func (w *Writer) Int(n int) { w.Buf = binary.AppendVarint(w.Buf, int64(n)) }
 // Byte writes one byte.
 func (w *Writer) Byte(b byte) { w.Buf = append(w.Buf, b) }
 
+// Bool writes one byte that is 1 or 0.
+func (w *Writer) Bool(b bool) {
+	if w.Byte(0); b {
+		w.Buf[len(w.Buf)-1] = 1
+	}
+}
+
 // Fixed writes all 8 bytes of n, which suits hashes and times.
 func (w *Writer) Fixed(n uint64) { w.Buf = binary.LittleEndian.AppendUint64(w.Buf, n) }
 
@@ -132,3 +139,6 @@ func (r *Reader) Strings() []string {
 	}
 	return list
 }
+
+// Bool reads what Writer.Bool wrote.
+func (r *Reader) Bool() bool { return r.Byte() != 0 }

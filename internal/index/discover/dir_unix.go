@@ -12,10 +12,8 @@ import (
 // A directory stays open so that each stat resolves one name, not a whole path.
 type directory struct {
 	entries []fs.DirEntry
-	// hasHardLinks is set once a stamp was taken of a file with more than one name.
-	hasHardLinks bool
-	fd           int
-	file         *os.File
+	fd      int
+	file    *os.File
 }
 
 func openDir(name string) (*directory, error) {
@@ -31,11 +29,18 @@ func openDir(name string) (*directory, error) {
 	return d, nil
 }
 
-func (d *directory) stamp(e fs.DirEntry) (Stamp, error) {
+// stamp also reports whether the file has another name, through which it can be written.
+func (d *directory) stamp(e fs.DirEntry) (_ Stamp, linked bool, err error) {
 	var st unix.Stat_t
-	err := unix.Fstatat(d.fd, e.Name(), &st, unix.AT_SYMLINK_NOFOLLOW)
-	d.hasHardLinks = d.hasHardLinks || st.Nlink > 1 && !e.IsDir()
-	return Stamp{Size: st.Size, Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(), Inode: st.Ino}, err
+	err = unix.Fstatat(d.fd, e.Name(), &st, unix.AT_SYMLINK_NOFOLLOW)
+	return Stamp{Size: st.Size, Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(), Inode: st.Ino}, st.Nlink > 1, err
+}
+
+// inodeOf tells a folder from another that takes its name.
+func inodeOf(name string) uint64 {
+	var st unix.Stat_t
+	_ = unix.Stat(name, &st) // reading the folder reports the error
+	return st.Ino
 }
 
 func (d *directory) close() { _ = d.file.Close() }

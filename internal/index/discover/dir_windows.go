@@ -6,8 +6,7 @@ import (
 )
 
 type directory struct {
-	entries      []fs.DirEntry
-	hasHardLinks bool // never known here
+	entries []fs.DirEntry
 }
 
 func openDir(name string) (*directory, error) {
@@ -16,13 +15,15 @@ func openDir(name string) (*directory, error) {
 }
 
 // stamp makes do with size and modification time, which is all that a listing has on Windows.
-func (d *directory) stamp(e fs.DirEntry) (Stamp, error) {
+func (d *directory) stamp(e fs.DirEntry) (_ Stamp, linked bool, err error) {
 	info, err := e.Info()
 	if err != nil {
-		return Stamp{}, err
+		return Stamp{}, false, err
 	}
 	modified := info.ModTime().UnixNano()
-	return Stamp{Size: info.Size(), Modified: modified, Changed: modified}, nil
+	return Stamp{Size: info.Size(), Modified: modified, Changed: modified}, false, nil
 }
+
+func inodeOf(string) uint64 { return 0 }
 
 func (d *directory) close() {}

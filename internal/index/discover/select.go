@@ -15,21 +15,6 @@ import (
 	"github.com/ctx/ctx/internal/repo/ignore"
 )
 
-// A File is a candidate for the index. Its content may still rule it out: see ByContent.
-type File struct {
-	Path   string
-	Stamp  Stamp  // of a commit's file, only Size is set
-	Blob   string // git's id, for a commit's file
-	Forced bool   // ctx.toml wants it indexed whatever it looks like
-}
-
-// A Listing is the files of one tree, and what was passed over, both by path.
-// Ignored and excluded paths are in neither.
-type Listing struct {
-	Files []File
-	Skips []api.SkippedPath
-}
-
 // A Selector applies one repository's rules.
 type Selector struct {
 	repo          *repo.Repo

@@ -3,13 +3,12 @@ package discover
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,38 +17,19 @@ import (
 	"github.com/ctx/ctx/internal/repo/ignore"
 )
 
-// A Stamp is what stat says of a file. An equal stamp saves reading it again,
-// provided that the stamp was Settled when the file was read.
-type Stamp struct {
-	Size, Modified, Changed int64 // times are in nanoseconds
-	Inode                   uint64
-}
-
-// Settled reports whether a write after the given time must change the stamp.
-// It need not within one tick of the file system's clock, which is a few
-// milliseconds, or two seconds where stamps hold no fraction.
-func (s Stamp) Settled(at time.Time) bool {
-	tick := 50 * time.Millisecond
-	if s.Changed%int64(10*time.Millisecond) == 0 {
-		tick = 3 * time.Second
-	}
-	return s.Changed < at.Add(-tick).UnixNano()
-}
-
 // A folder is the result of listing one: its entries in path order.
 type folder struct {
 	entries []entry
-	// inherited has the rules from above, and own adds those of the folder's ignore files.
-	inherited, own place
-	inode          uint64
-	// watch reports every change that could alter the entries. It is zero if none does.
-	watch watchID
+	// unreported lists its paths that can change without a report.
+	unreported []string
 }
 
+// An entry is a file, something that is passed over, or a folder.
 type entry struct {
 	file  File
 	why   api.SkipReason
 	below *folder
+	kept  *Listing // what an earlier listing has of a folder in which nothing has changed
 }
 
 type walker struct {
@@ -57,27 +37,44 @@ type walker struct {
 	workers errgroup.Group
 	prefix  string // turns a path into the one that git's rules see
 
-	notifier *notifier // nil unless the tree is watched
-	touched  map[watchID]bool
-	changed  atomic.Bool // some folder's entries differ from the last walk's
+	old     *Listing
+	changes changes // since old
+	// watch, if set, is called before a folder is read, and reports whether its changes will be reported.
+	watch func(dir string) bool
 }
 
 // Working lists the working tree. It honours .gitignore files with or without
 // git, follows no link, and enters no other repository.
-func (s *Selector) Working(ctx context.Context) (*Listing, error) {
-	root := &folder{}
-	if err := (&walker{Selector: s}).walk(ctx, root); err != nil {
-		return nil, err
-	}
-	return root.listing(), nil
+func (s *Selector) Working(ctx context.Context) (*Listing, error) { return s.Update(ctx, nil, nil) }
+
+// Update returns what Working would, given an earlier listing and every path that has changed since.
+// A folder's path stands for all below it. It is the very same listing if nothing in it differs.
+func (s *Selector) Update(ctx context.Context, old *Listing, changed []string) (*Listing, error) {
+	return s.update(ctx, old, changed, nil)
 }
 
-// walk brings root and all below it up to date.
-func (w *walker) walk(ctx context.Context, root *folder) error {
-	w.prefix = w.repo.GitLayout().Prefix
+func (s *Selector) update(ctx context.Context, old *Listing, changed []string, watch func(dir string) bool) (*Listing, error) {
+	w := &walker{Selector: s, prefix: s.repo.GitLayout().Prefix, watch: watch}
+	outer := outerRules(ctx, s.repo)
+	// Nothing reports a change to these, nor that another folder has taken the root's place.
+	rules := fmt.Sprintln(s.include, s.skip, s.repo.Policy(), outer, w.prefix, inodeOf(s.repo.Root))
+	if old != nil && old.rules == rules {
+		if len(changed)+len(old.unreported) == 0 {
+			return old, nil
+		}
+		w.old, w.changes = old, changesOf(changed, old.unreported)
+	}
+	root := &folder{}
 	w.workers.SetLimit(runtime.GOMAXPROCS(0))
-	err := w.list(ctx, root, place{gitignore: outerRules(ctx, w.repo)})
-	return errors.Join(err, w.workers.Wait())
+	err := w.list(ctx, root, place{gitignore: outer, renewed: w.old == nil || w.changes.covers("")})
+	if err := errors.Join(err, w.workers.Wait()); err != nil {
+		return nil, err
+	}
+	l := &Listing{Files: make([]File, 0, root.count()), rules: rules}
+	if root.flatten(l); w.old != nil && l.equal(old) {
+		return old, nil
+	}
+	return l, nil
 }
 
 // outerRules returns the patterns that git applies from above the root. They
@@ -105,27 +102,29 @@ type place struct {
 	dir                  string // "" or ending in "/"
 	gitignore, ctxignore *ignore.Rules
 	vendored             bool
+	renewed              bool // nothing below it is taken from the earlier listing
 }
 
 func (w *walker) list(ctx context.Context, into *folder, at place) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	// The root is always read, since nothing reports that a folder above it was moved.
-	if old := *into; old.watch == 0 || w.touched[old.watch] || old.inherited != at || at.dir == "" {
-		*into = w.read(at)
-		into.inode = old.inode
-		if into.inherit(&old); !slices.Equal(into.entries, old.entries) {
-			w.changed.Store(true)
-		}
-	}
-	at = into.own
-	for _, e := range into.entries {
+	*into = w.read(&at)
+	for i := range into.entries {
+		e := &into.entries[i]
 		if e.below == nil {
 			continue
 		}
 		below := at
 		below.dir = e.file.Path
+		below.renewed = at.renewed || w.changes.covers(below.dir)
+		if !below.renewed && !w.changes.leadsThrough(below.dir) {
+			// A folder of which the listing has nothing may not have been reached then.
+			if kept := w.old.under(below.dir); len(kept.Files)+len(kept.Skips) > 0 {
+				e.below, e.kept = nil, kept
+				continue
+			}
+		}
 		_, below.vendored = w.folder(strings.TrimSuffix(below.dir, "/"), at.vendored)
 		descend := func() error { return w.list(ctx, e.below, below) }
 		if !w.workers.TryGo(descend) {
@@ -137,48 +136,26 @@ func (w *walker) list(ctx context.Context, into *folder, at place) error {
 	return nil
 }
 
-// read lists one folder. The watch is set first, so that no change falls between the two.
-func (w *walker) read(at place) folder {
-	f := folder{inherited: at, own: at}
-	watch := w.notifier.add(w.repo.Abs(at.dir))
+// read lists one folder, and adds its own rules to at. The watch is set first, so that no change falls between the two.
+func (w *walker) read(at *place) (f folder) {
+	if w.watch != nil && !w.watch(at.dir) {
+		f.unreported = []string{at.dir}
+	}
 	dir, err := openDir(w.repo.Abs(at.dir))
 	if err != nil {
 		if !errors.Is(err, fs.ErrNotExist) {
-			f.entries = []entry{{file: File{Path: at.dir}, why: api.SkipUnreadable}}
+			f.entries, f.unreported = []entry{{file: File{Path: at.dir}, why: api.SkipUnreadable}}, []string{at.dir}
 		}
 		return f
 	}
 	defer dir.close()
-	if why := w.readMarkers(dir.entries, &f.own); why == "" {
-		f.entries = w.admit(dir, f.own)
+	if why := w.readMarkers(dir.entries, at); why == "" {
+		w.admit(&f, dir, *at)
 	} else if why != ignored {
 		f.entries = []entry{{file: File{Path: at.dir}, why: why}}
 	}
-	// A file with a second name can change unreported, and the path policy may have been read before the watch was set.
-	if !dir.hasHardLinks && !slices.ContainsFunc(dir.entries, func(e fs.DirEntry) bool { return e.Name() == repo.IgnoreFile }) {
-		f.watch = watch
-	}
 	return f
 }
-
-// inherit takes over what is unchanged from an earlier listing of the same place: equal rules, and the same subfolders.
-func (f *folder) inherit(old *folder) {
-	if f.own.gitignore.Equal(old.own.gitignore) && f.own.ctxignore.Equal(old.own.ctxignore) {
-		f.own.gitignore, f.own.ctxignore = old.own.gitignore, old.own.ctxignore
-	}
-	for i, e := range f.entries {
-		if e.below == nil {
-			continue
-		}
-		if at, found := slices.BinarySearchFunc(old.entries, e, byPath); found {
-			if before := old.entries[at].below; before != nil && before.inode == e.below.inode {
-				f.entries[i].below = before
-			}
-		}
-	}
-}
-
-func byPath(a, b entry) int { return strings.Compare(a.file.Path, b.file.Path) }
 
 // ignored is the reason for a folder that is not even listed as skipped.
 const ignored api.SkipReason = "ignored"
@@ -188,12 +165,13 @@ func (w *walker) readMarkers(entries []fs.DirEntry, at *place) api.SkipReason {
 	var why api.SkipReason
 	for _, e := range entries {
 		switch e.Name() {
-		case ".gitignore":
+		case gitIgnoreFile:
 			if e.Type().IsRegular() { // git follows no link to one
 				at.gitignore = at.gitignore.With(w.prefix+at.dir, repo.ReadPatterns(w.repo.Abs(at.dir+e.Name())))
 			}
 		case repo.IgnoreFile:
-			at.ctxignore = w.repo.IgnoreRules(at.dir)
+			// It is read afresh, since the repository may have read it before the watch was set.
+			at.ctxignore = at.ctxignore.With(at.dir, repo.ReadPatterns(w.repo.Abs(at.dir+e.Name())))
 		case ".git":
 			why = api.SkipNested
 		case "pyvenv.cfg":
@@ -208,10 +186,13 @@ func (w *walker) readMarkers(entries []fs.DirEntry, at *place) api.SkipReason {
 	return why
 }
 
-func (w *walker) admit(dir *directory, at place) []entry {
-	entries := make([]entry, 0, len(dir.entries))
+func (w *walker) admit(f *folder, dir *directory, at place) {
+	f.entries = make([]entry, 0, len(dir.entries))
 	for _, d := range dir.entries {
 		e := entry{file: File{Path: at.dir + d.Name()}}
+		if d.Name() == repo.IgnoreFile && !d.Type().IsRegular() { // its target may lie anywhere
+			f.unreported = append(f.unreported, e.file.Path)
+		}
 		if w.repo.Excludes(at.ctxignore, e.file.Path, d.IsDir()) != "" || at.gitignore.Match(w.prefix+e.file.Path, d.IsDir()) {
 			continue
 		}
@@ -219,10 +200,6 @@ func (w *walker) admit(dir *directory, at place) []entry {
 		case d.IsDir():
 			if e.why, _ = w.folder(e.file.Path, at.vendored); e.why == "" {
 				e.below = &folder{}
-				if w.notifier != nil {
-					stamp, _ := dir.stamp(d) // the watch reports one that went away
-					e.below.inode = stamp.Inode
-				}
 			}
 			e.file.Path += "/"
 		case d.Type()&fs.ModeSymlink != 0:
@@ -230,39 +207,40 @@ func (w *walker) admit(dir *directory, at place) []entry {
 		case !d.Type().IsRegular():
 			continue
 		default:
-			var err error
-			if e.file.Stamp, err = dir.stamp(d); err != nil {
+			stamp, linked, err := dir.stamp(d)
+			if err != nil {
 				continue // it went away
+			}
+			if e.file.Stamp = stamp; linked {
+				f.unreported = append(f.unreported, e.file.Path)
 			}
 			e.why = w.file(&e.file, at.vendored)
 		}
-		entries = append(entries, e)
+		f.entries = append(f.entries, e)
 	}
-	slices.SortFunc(entries, byPath)
-	return entries
-}
-
-func (f *folder) listing() *Listing {
-	l := &Listing{Files: make([]File, 0, f.count())}
-	f.flatten(l)
-	return l
+	slices.SortFunc(f.entries, func(a, b entry) int { return strings.Compare(a.file.Path, b.file.Path) })
 }
 
 func (f *folder) count() int {
 	n := len(f.entries)
 	for i := range f.entries {
-		if below := f.entries[i].below; below != nil {
-			n += below.count()
+		if e := &f.entries[i]; e.below != nil {
+			n += e.below.count()
+		} else if e.kept != nil {
+			n += len(e.kept.Files)
 		}
 	}
 	return n
 }
 
 func (f *folder) flatten(l *Listing) {
+	l.unreported = append(l.unreported, f.unreported...)
 	for i := range f.entries {
 		switch e := &f.entries[i]; {
 		case e.below != nil:
 			e.below.flatten(l)
+		case e.kept != nil:
+			l.Files, l.Skips = append(l.Files, e.kept.Files...), append(l.Skips, e.kept.Skips...)
 		case e.why != "":
 			l.Skips = append(l.Skips, api.SkippedPath{Path: e.file.Path, Reason: e.why})
 		default:

@@ -9,23 +9,32 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/ctx/ctx/internal/index"
 	"github.com/ctx/ctx/internal/index/discover"
 	"github.com/ctx/ctx/internal/project/testenv"
 )
 
-// watched returns a function that lists root through a watch, and checks that against a scan.
+// watched is checked for a process that watches root.
 func watched(t *testing.T, root string) func(after string) *discover.Listing {
-	watch := &discover.Watch{}
-	watch.Start(t.Context())
+	memory := &index.Memory{}
+	memory.Watch.Start(t.Context(), root)
+	return checked(t, root, memory)
+}
+
+// checked returns a function that lists root as an operation does, and checks that against a scan.
+func checked(t *testing.T, root string, memory *index.Memory) func(after string) *discover.Listing {
 	return func(after string) *discover.Listing {
 		t.Helper()
-		got, err := watch.Working(t.Context(), testenv.Open(t, root).Index.Selector)
+		x := testenv.Open(t, root).Index
+		x.Memory = memory
+		got, err := x.List(t.Context())
 		want, scanErr := testenv.Open(t, root).Index.Selector.Working(t.Context())
 		if err != nil || scanErr != nil {
 			t.Fatal(err, scanErr)
 		}
-		if diff := cmp.Diff(want, got); diff != "" {
+		if diff := cmp.Diff(want, got, cmpopts.IgnoreUnexported(discover.Listing{})); diff != "" {
 			t.Fatalf("after %s:\n%s", after, diff)
 		}
 		return got
@@ -33,10 +42,14 @@ func watched(t *testing.T, root string) func(after string) *discover.Listing {
 }
 
 func TestWatchedTreeListsAsAScanDoes(t *testing.T) {
-	base := t.TempDir()
-	root, outside := filepath.Join(base, "root"), filepath.Join(base, "outside")
+	root := filepath.Join(t.TempDir(), "root")
 	testenv.Write(t, root, map[string]string{"a/x.py": "", ".git/info/exclude": ""})
-	list, rng := watched(t, root), rand.New(rand.NewPCG(1, 1))
+	churn(root, 600, watched(t, root))
+}
+
+// churn changes a tree at random, and lists it after each round.
+func churn(root string, rounds int, list func(after string) *discover.Listing) {
+	outside, rng := root+".outside", rand.New(rand.NewPCG(1, 1))
 	pick := func(from ...string) string { return from[rng.IntN(len(from))] }
 	dir := func() string { return filepath.Join(root, pick("a", "b", "a/b", "a/b/c", "b/a", "b/a/b", "vendor")) }
 	file := func() string { return filepath.Join(dir(), pick("x.py", "y.py", "z.txt")) }
@@ -70,7 +83,7 @@ func TestWatchedTreeListsAsAScanDoes(t *testing.T) {
 			return write(filepath.Join(root, "ctx.toml"), pick("", "index.skip = ['b/']", "index.include = ['vendor/']", "paths.exclude = ['y.py']"))
 		},
 	}
-	for round := range 600 {
+	for round := range rounds {
 		for range 1 + rng.IntN(4) {
 			_ = steps[rng.IntN(len(steps))]()
 		}

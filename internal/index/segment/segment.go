@@ -44,11 +44,8 @@ func (d *Document) Encode(w *wire.Writer) {
 	w.String(d.Key.Variant)
 	w.String(d.Skipped)
 	w.String(d.Norms)
-	broken := 0
-	if d.Broken {
-		broken = 1
-	}
-	for _, n := range [...]int{d.Size, d.Tokens, d.Symbols, broken, int(d.Outline.Offset), int(d.Outline.Size), int(d.Links.Size)} {
+	w.Bool(d.Broken)
+	for _, n := range [...]int{d.Size, d.Tokens, d.Symbols, int(d.Outline.Offset), int(d.Outline.Size), int(d.Links.Size)} {
 		w.Uint(n)
 	}
 }
@@ -56,7 +53,7 @@ func (d *Document) Encode(w *wire.Writer) {
 // Decode reads what Encode wrote.
 func (d *Document) Decode(r *wire.Reader) {
 	d.Key, d.Skipped, d.Norms = Key{r.String(), r.String()}, r.String(), r.String()
-	d.Size, d.Tokens, d.Symbols, d.Broken = r.Uint(), r.Uint(), r.Uint(), r.Uint() != 0
+	d.Broken, d.Size, d.Tokens, d.Symbols = r.Bool(), r.Uint(), r.Uint(), r.Uint()
 	d.Outline = Block{uint32(r.Uint()), uint32(r.Uint())}
 	d.Links = Block{d.Outline.Offset + d.Outline.Size, uint32(r.Uint())}
 }

@@ -90,7 +90,7 @@ func (s *scope) list(ctx context.Context, p *project.Project, typed []string, ex
 	covered := func(file string) bool {
 		return slices.ContainsFunc(globs, func(glob string) bool { return glob == file || doublestar.MatchUnvalidated(glob, file) })
 	}
-	listing, err := p.Index.Selector.Working(ctx)
+	listing, err := p.Index.List(ctx)
 	if err != nil {
 		return nil, err
 	}

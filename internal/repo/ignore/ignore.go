@@ -2,7 +2,7 @@
 package ignore
 
 import (
-	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -41,12 +41,16 @@ func Of(patterns []string) *Rules {
 	return (*Rules)(nil).With("", strings.Join(patterns, "\n"))
 }
 
-// Equal reports whether two sets of rules have the same patterns in the same folders.
-func (r *Rules) Equal(other *Rules) bool {
-	if r == other || r == nil || other == nil {
-		return r == other
+// String is the same for two sets of rules only if they have the same patterns in the same folders.
+func (r *Rules) String() string {
+	var b []byte
+	for ; r != nil; r = r.above {
+		b = strconv.AppendQuote(append(b, '['), r.dir)
+		for _, p := range r.patterns {
+			b = strconv.AppendBool(strconv.AppendBool(strconv.AppendBool(strconv.AppendQuote(b, p.glob), p.negated), p.dirOnly), p.anchored)
+		}
 	}
-	return r.dir == other.dir && slices.Equal(r.patterns, other.patterns) && r.above.Equal(other.above)
+	return string(b)
 }
 
 func parse(line string) (p pattern, ok bool) {
