@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 
-	"github.com/ctx/ctx/internal/index"
 	"github.com/ctx/ctx/internal/project"
 	"github.com/ctx/ctx/internal/repo"
 )
@@ -46,7 +45,7 @@ func Open(root string, options ...Option) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{root: root, options: project.Options{Memory: &index.Memory{}}}
+	w := &Workspace{root: root, options: project.Options{Memory: &project.Memory{}}}
 	w.options.Attempt, w.options.Model = os.Getenv(project.AttemptEnv), os.Getenv(project.ModelEnv)
 	return w.With(options...), nil
 }
@@ -62,7 +61,7 @@ func (w *Workspace) With(options ...Option) *Workspace {
 
 // Watch makes later calls ask the system which folders have changed, instead of looking at every file, until
 // ctx ends. Answers stay the same. It suits a long-lived process, and does nothing on systems other than Linux.
-func (w *Workspace) Watch(ctx context.Context) { w.options.Memory.Watch.Start(ctx, w.root) }
+func (w *Workspace) Watch(ctx context.Context) { w.options.Memory.Index.Watch.Start(ctx, w.root) }
 
 // Root returns the absolute path of the root.
 func (w *Workspace) Root() string { return w.root }

@@ -181,6 +181,10 @@ func (g *Graph) unresolved(u *eval.Unit, id facts.ExprID) Unresolved {
 // UnresolvedNamed lists the unresolved calls of name, each of which may be a
 // caller that In does not know. Calls of a local of that name are not among them.
 func (g *Graph) UnresolvedNamed(name string) []Unresolved {
+	return eval.Remember(g.unresolvedNamed, name, g.findUnresolved)
+}
+
+func (g *Graph) findUnresolved(name string) []Unresolved {
 	var list []Unresolved
 	for _, file := range g.view.Mentioning(name) {
 		u := g.ev.Unit(file)

@@ -31,6 +31,8 @@ type Graph struct {
 	importers  map[word]map[index.FileID][]Import // by a key of the index, and by target
 	loadCalls  map[index.FileID][]LoadCall
 	wirings    map[index.FileID]*wiring
+
+	unresolvedNamed map[string][]Unresolved
 }
 
 // New returns the graph of v, and does no work yet.
@@ -40,7 +42,8 @@ func New(v *index.View) *Graph {
 		ev: ev, view: ev.View, in: map[index.Sym][]Edge{}, out: map[index.Sym][]Edge{}, escaping: map[eval.Decl]bool{},
 		mentions: map[word]*mentions{}, overriders: map[word]map[index.Sym][]Edge{}, doubtful: map[mention][]Use{},
 		namesakes: map[word]namesakes{}, imports: map[index.FileID][]Import{}, importers: map[word]map[index.FileID][]Import{}, loadCalls: map[index.FileID][]LoadCall{},
-		wirings: map[index.FileID]*wiring{},
+		wirings:         map[index.FileID]*wiring{},
+		unresolvedNamed: map[string][]Unresolved{},
 	}
 }
 
@@ -66,6 +69,9 @@ func (g *Graph) Step() { g.ev.Step() }
 
 // View returns the view that g links.
 func (g *Graph) View() *index.View { return g.view.View }
+
+// Mentioning is the view's, but looks each name up once.
+func (g *Graph) Mentioning(name string) []index.FileID { return g.view.Mentioning(name) }
 
 func certainty(guess bool) api.Certainty {
 	if guess {

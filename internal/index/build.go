@@ -28,15 +28,16 @@ type build struct {
 	checkpoint func()
 	progress   func(done, total int)
 
-	mu      sync.Mutex
-	entries []entry // for files; one without a part is still to do, or could not be read
-	parts   []*part
-	known   map[segment.Key]*located
-	open    *part // receives builder when it is finished
-	builder *segment.Builder
-	due     time.Time
-	waited  time.Duration
-	done    int
+	mu       sync.Mutex
+	entries  []entry // for files; one without a part is still to do, or could not be read
+	parts    []*part
+	known    map[segment.Key]*located
+	unmapped []*part // whose documents are not in known
+	open     *part   // receives builder when it is finished
+	builder  *segment.Builder
+	due      time.Time
+	waited   time.Duration
+	done     int
 }
 
 // A segment is finished when it is this large, which bounds memory, or when its
@@ -55,7 +56,10 @@ func (b *build) run(ctx context.Context) error {
 			todo = append(todo, i)
 		}
 	}
-	if err := b.learn(); err != nil {
+	if len(todo) == 0 {
+		return nil
+	}
+	if err := b.learn(len(todo)); err != nil {
 		return err
 	}
 	b.waited, b.due = firstCheckpoint, time.Now().Add(firstCheckpoint)
@@ -78,25 +82,41 @@ func (b *build) run(ctx context.Context) error {
 	return err
 }
 
-// learn notes every document that the parts hold.
-func (b *build) learn() error {
-	total := 0
-	for _, p := range b.parts {
-		total += p.documents
-	}
-	all := make([]located, 0, total)
-	b.known = make(map[segment.Key]*located, total)
+// fewFiles is how many files it is quicker to look for one by one than to map every document for.
+const fewFiles = 16
+
+// learn reads which documents the parts hold, for this many files to be looked up.
+func (b *build) learn(files int) error {
+	b.known = map[segment.Key]*located{}
 	for _, p := range b.parts {
 		documents, err := p.Documents()
 		if err != nil {
 			return err
 		}
+		if files <= fewFiles {
+			b.unmapped = append(b.unmapped, p)
+			continue
+		}
+		all := make([]located, len(documents))
 		for number := range documents {
-			all = append(all, located{documents[number], p, int32(number)})
-			b.known[documents[number].Key] = &all[len(all)-1]
+			all[number] = located{documents[number], p, int32(number)}
+			b.known[documents[number].Key] = &all[number]
 		}
 	}
 	return nil
+}
+
+// find returns the document with a key, or nil. The caller holds the lock.
+func (b *build) find(key segment.Key) *located {
+	for _, p := range b.unmapped {
+		documents, _ := p.Documents() // learn has read them
+		for number := range documents {
+			if documents[number].Key == key {
+				return &located{documents[number], p, int32(number)}
+			}
+		}
+	}
+	return b.known[key]
 }
 
 func (b *build) complete(e *extractor, i int) error {
@@ -135,7 +155,7 @@ func (b *build) complete(e *extractor, i int) error {
 func (b *build) reuse(i int, key segment.Key) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	at := b.known[key]
+	at := b.find(key)
 	if at != nil {
 		b.entries[i].located = *at
 	}

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -64,11 +65,12 @@ func (v *View) Revealing(id FileID, indexes ...int) *View {
 	if len(added) == 0 {
 		return v
 	}
-	w := &View{layout: v.layout, index: v.index, read: v.read, slots: v.slots.clone()}
+	w := &View{layout: v.layout, index: v.index, read: v.read, slots: v.slots.clone(), revealed: map[FileID]*File{}}
+	maps.Copy(w.revealed, v.revealed)
 	w.content.Store(v.content.Load())
 	outline, file := present.With(added), *v.File(id)
 	file.Symbols = len(outline.Symbols)
-	w.slots.of(id).file.Store(&file)
+	w.revealed[id] = &file
 	w.slots.of(id).outline.Store(outline)
 	w.slots.of(id).links.Store(v.Links(id).For(outline))
 	return w

@@ -2,10 +2,12 @@ package index
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
 	"github.com/ctx/ctx/api"
+	"github.com/ctx/ctx/internal/base/wire"
 	"github.com/ctx/ctx/internal/index/discover"
 )
 
@@ -48,9 +50,12 @@ func (v *View) Overlay(ctx context.Context, files map[string][]byte) (*View, err
 		}
 		return v.read(f)
 	}
-	b := &build{selector: v.index.Selector, files: listing.Files, entries: entries, read: read}
-	if err := b.run(ctx); err != nil {
+	b := &build{selector: v.index.Selector, files: listing.Files, entries: entries, parts: base.parts, read: read}
+	if err := b.run(ctx); errors.Is(err, wire.ErrDamaged) && base == v.stored {
+		v.heal()
+		return v.Overlay(ctx, files)
+	} else if err != nil {
 		return nil, err
 	}
-	return newLayout(listing, &manifest{slices.Concat(base.parts, b.parts), b.entries}).view(v.index, read), nil
+	return newLayout(listing, &manifest{b.parts, b.entries}).view(v.index, read), nil
 }

@@ -1,9 +1,9 @@
 package index
 
 import (
+	"math"
 	"slices"
 
-	"github.com/ctx/ctx/internal/index/segment"
 	"github.com/ctx/ctx/internal/index/terms"
 )
 
@@ -54,7 +54,6 @@ func (p Posting) Sym() Sym { return Sym{p.File, int(p.N)} }
 // A Searcher reads postings, keeping its memory between terms. It serves one goroutine.
 type Searcher struct {
 	view     *View
-	stored   []segment.Posting
 	postings []Posting
 }
 
@@ -62,15 +61,18 @@ type Searcher struct {
 func (v *View) Searcher() *Searcher { return &Searcher{view: v} }
 
 // Postings returns where a term occurs, in no particular order. The result is good until the next call.
-func (s *Searcher) Postings(t terms.Term) []Posting {
-	if !s.collect(t) {
+func (s *Searcher) Postings(t terms.Term) []Posting { return s.AtMost(math.MaxInt, t) }
+
+// AtMost is Postings, but returns none for a term that has more than limit, without going through them.
+func (s *Searcher) AtMost(limit int, t terms.Term) []Posting {
+	if !s.collect(t, limit) {
 		s.view.heal()
-		s.collect(t)
+		s.collect(t, limit)
 	}
 	return s.postings
 }
 
-func (s *Searcher) collect(t terms.Term) (intact bool) {
+func (s *Searcher) collect(t terms.Term, limit int) (intact bool) {
 	c := s.view.content.Load()
 	o, norms, kind := c.owners(), norms(), int32(min(t.Kind(), terms.Identifier))
 	s.postings = s.postings[:0]
@@ -79,13 +81,17 @@ func (s *Searcher) collect(t terms.Term) (intact bool) {
 		if first == nil {
 			continue
 		}
-		var err error
-		if s.stored, err = p.Postings(t, s.stored[:0]); err != nil {
+		list, err := p.Postings(t)
+		if err != nil {
 			return false
 		}
-		for _, stored := range s.stored {
+		for stored := range list.All {
 			for id := first[stored.Document]; id != none; id = o.next[id] {
 				s.postings = append(s.postings, Posting{id, stored.Unit - 1, norms[o.norms[id][2*stored.Unit+kind]], Use(stored.Use)})
+			}
+			if len(s.postings) > limit {
+				s.postings = s.postings[:0]
+				return true
 			}
 		}
 	}

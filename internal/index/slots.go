@@ -9,7 +9,6 @@ import (
 
 // A slot holds what has been loaded for one file.
 type slot struct {
-	file    atomic.Pointer[File]
 	outline atomic.Pointer[facts.Outline]
 	links   atomic.Pointer[facts.Links]
 	source  atomic.Pointer[text.Doc]
@@ -37,7 +36,6 @@ func (s slots) clone() slots {
 		page := s[i].Load()
 		for n := 0; page != nil && n < slotsPerPage; n++ {
 			from, to := &page[n], clone.of(FileID(i*slotsPerPage+n))
-			to.file.Store(from.file.Load())
 			to.outline.Store(from.outline.Load())
 			to.links.Store(from.links.Load())
 			to.source.Store(from.source.Load())

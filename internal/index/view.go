@@ -56,12 +56,16 @@ type View struct {
 	content atomic.Pointer[content]
 	healing sync.Once
 	slots   slots
+	// revealed describes the files whose outlines have inner symbols besides those of the index.
+	revealed map[FileID]*File
 }
 
 // A layout is the part of a view that follows from a listing and a manifest. Views may share it.
 type layout struct {
 	listing *discover.Listing // all candidates, of which the view has those at positions
 	at      []int32
+	broken  []FileID
+	files   []atomic.Pointer[File] // made on demand
 	skips   func() []api.SkippedPath
 	stored  *content
 }
@@ -82,6 +86,9 @@ func newLayout(listing *discover.Listing, m *manifest) *layout {
 		case e.Skipped != "":
 			byContent = append(byContent, api.SkippedPath{Path: e.path, Reason: api.SkipReason(e.Skipped)})
 		default:
+			if e.Broken {
+				l.broken = append(l.broken, FileID(len(l.at)))
+			}
 			l.at = append(l.at, int32(i))
 		}
 	}
@@ -90,7 +97,7 @@ func newLayout(listing *discover.Listing, m *manifest) *layout {
 		slices.SortFunc(skips, func(a, b api.SkippedPath) int { return strings.Compare(a.Path, b.Path) })
 		return slices.CompactFunc(skips, func(a, b api.SkippedPath) bool { return a.Path == b.Path })
 	})
-	l.stored = l.contentIn(m)
+	l.files, l.stored = make([]atomic.Pointer[File], len(l.at)), l.contentIn(m)
 	return l
 }
 
@@ -132,9 +139,20 @@ func (v *View) Len() int { return len(v.at) }
 // Path returns the path of a file.
 func (v *View) Path(id FileID) string { return v.listing.Files[v.at[id]].Path }
 
+// Size returns the length of a file in bytes.
+func (v *View) Size(id FileID) int { return v.entry(id).Size }
+
+// SameFacts reports whether two views are known to have the same files with the same facts.
+func (v *View) SameFacts(other *View) bool {
+	return v.layout == other.layout && v.revealed == nil && other.revealed == nil
+}
+
 // File describes a file.
 func (v *View) File(id FileID) *File {
-	if f := v.slots.of(id).file.Load(); f != nil {
+	if f := v.revealed[id]; f != nil {
+		return f
+	}
+	if f := v.files[id].Load(); f != nil {
 		return f
 	}
 	e := v.entry(id)
@@ -142,20 +160,12 @@ func (v *View) File(id FileID) *File {
 	if l := v.Languages().For(e.path); l != nil {
 		f.Language, f.Family, f.Test = l.Name(), l.Family(), l.IsTest(e.path)
 	}
-	v.slots.of(id).file.Store(f)
-	return f
+	v.files[id].CompareAndSwap(nil, f)
+	return v.files[id].Load()
 }
 
 // Broken lists the files that have syntax errors.
-func (v *View) Broken() []FileID {
-	var broken []FileID
-	for id := range FileID(v.Len()) {
-		if v.entry(id).Broken {
-			broken = append(broken, id)
-		}
-	}
-	return broken
-}
+func (v *View) Broken() []FileID { return v.broken }
 
 // SameContent reports whether a file has the bytes that a file of another view has.
 func (v *View) SameContent(id FileID, other *View, otherID FileID) bool {

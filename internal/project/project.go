@@ -7,6 +7,7 @@ import (
 
 	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/facts"
+	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/index"
 	"github.com/ctx/ctx/internal/index/discover"
 	"github.com/ctx/ctx/internal/lang"
@@ -30,8 +31,14 @@ type Options struct {
 	OnProgress func(task string, done, total int)
 	// OnWarning hears what the user should know but that stops nothing. It may be nil.
 	OnWarning func(message string)
-	// Memory keeps the index open from one operation to the next. It may be nil.
-	Memory *index.Memory
+	// Memory may be nil.
+	Memory *Memory
+}
+
+// A Memory is what one process keeps from one operation to the next. Its zero value is empty.
+type Memory struct {
+	Index index.Memory
+	graph graph.Keeper
 }
 
 // A Project serves one operation, so that each sees the present settings.
@@ -42,6 +49,8 @@ type Project struct {
 	Store    *store.Store
 	Redactor *redact.Redactor
 	Index    *index.Index
+
+	graph *graph.Graph // the last that Graph returned
 }
 
 // Open reads the settings of the repository at root.
@@ -57,11 +66,11 @@ func Open(root string, options Options) (*Project, error) {
 	r := repo.Open(root, settings.Paths)
 	r.Decoder = lang.Decode
 	if options.Memory == nil {
-		options.Memory = &index.Memory{}
+		options.Memory = &Memory{}
 	}
 	p := &Project{Options: options, Repo: r, Config: settings, Store: store.Open(r), Redactor: redact.New(settings)}
 	p.Index = &index.Index{
-		Repo: r, Store: p.Store, Selector: discover.New(r, lang.All(), settings.Index), Memory: options.Memory,
+		Repo: r, Store: p.Store, Selector: discover.New(r, lang.All(), settings.Index), Memory: &options.Memory.Index,
 		Progress: func(done, total int) { p.Progress("indexing", done, total) },
 	}
 	return p, nil
@@ -69,12 +78,22 @@ func Open(root string, options Options) (*Project, error) {
 
 // Close frees what the operation held.
 func (p *Project) Close() {
+	if p.graph != nil {
+		p.Memory.graph.Keep(p.graph)
+	}
 	p.Index.Close()
 	p.Store.Close()
 }
 
 // Working returns the working tree as it is now.
 func (p *Project) Working(ctx context.Context) (*index.View, error) { return p.Index.Working(ctx) }
+
+// Graph returns the graph of v, which may have linked much of it in earlier operations. It is good until Close.
+// A question with a limit on its work needs a new graph instead, or its answer would depend on those.
+func (p *Project) Graph(v *index.View) *graph.Graph {
+	p.graph = p.Memory.graph.Take(v)
+	return p.graph
+}
 
 // At returns the tree of the commit that rev names, read from git.
 func (p *Project) At(ctx context.Context, rev string) (*index.View, error) {

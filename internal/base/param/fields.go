@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Field is one member of a request, described by its struct tags:
@@ -37,6 +38,16 @@ type Field struct {
 
 // Fields lists the JSON fields of a struct type, those of embedded structs included.
 func Fields(t reflect.Type) []Field {
+	fields, ok := fieldsByType.Load(t)
+	if !ok {
+		fields, _ = fieldsByType.LoadOrStore(t, readFields(t))
+	}
+	return slices.Clone(fields.([]Field))
+}
+
+var fieldsByType sync.Map
+
+func readFields(t reflect.Type) []Field {
 	var fields []Field
 	for _, f := range reflect.VisibleFields(t) {
 		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")

@@ -32,7 +32,7 @@ func (a *app) addOperations(root *cobra.Command, args []string) {
 			c := a.commands[op.Name]
 			if c == nil {
 				name, nested := strings.CutPrefix(op.Name, "edit ")
-				c = &command{app: a, cobra: &cobra.Command{Use: name + usage(op), Short: op.Summary, Aliases: op.Aliases}}
+				c = &command{app: a, cobra: &cobra.Command{Use: name, Short: op.Summary, Aliases: op.Aliases}}
 				c.cobra.RunE = c.run
 				a.commands[op.Name] = c
 				if nested {
@@ -55,7 +55,9 @@ func (a *app) addOperations(root *cobra.Command, args []string) {
 func (c *command) addMode(op *catalog.Op) {
 	c.modes = append(c.modes, op)
 	heading := op.Summary + "."
-	if len(c.modes) > 1 {
+	if len(c.modes) == 1 {
+		c.cobra.Use += usage(op)
+	} else {
 		heading = "\n\nctx " + op.Name + usage(op) + ": " + heading
 	}
 	c.cobra.Long += strings.TrimRight(heading+"\n\n"+op.Help, "\n")

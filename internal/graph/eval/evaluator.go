@@ -36,6 +36,14 @@ func New(v *index.View) *Evaluator {
 	}
 }
 
+// Linked returns the size of the files that it has looked into.
+func (ev *Evaluator) Linked() (size int) {
+	for id := range ev.units {
+		size += ev.View.Size(id)
+	}
+	return size
+}
+
 // familyOf returns the family of a file, with the rules that its language gives.
 func (ev *Evaluator) familyOf(id index.FileID) *Family {
 	file := ev.View.File(id)

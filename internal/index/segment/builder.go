@@ -3,6 +3,7 @@ package segment
 import (
 	"cmp"
 	"encoding/binary"
+	"math"
 	"slices"
 
 	"github.com/ctx/ctx/internal/base/wire"
@@ -97,11 +98,9 @@ func (b *Builder) Copy(s *Segment, keep func(number int) bool) ([]int32, error) 
 		_, numbers[i] = b.Add(d, []byte(outline), []byte(links), nil)
 	}
 	table, err := s.buckets()
-	var postings []Posting
 	for bucket := 0; err == nil && bucket < len(table)/4-1; bucket++ {
-		err = s.scan(table, bucket, func(terms.Term) bool { return true }, func(t terms.Term, encoded string) {
-			postings = decodePostings(encoded, postings[:0])
-			for _, p := range postings {
+		err = s.scan(table, bucket, 0, math.MaxUint64, func(t terms.Term, postings List) {
+			for p := range postings.All {
 				if p.Document = numbers[p.Document]; p.Document >= 0 {
 					b.list(t).add(p)
 				}

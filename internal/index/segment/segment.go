@@ -131,19 +131,32 @@ func bucketOf(t terms.Term, buckets int) int {
 	return int(bucket)
 }
 
-// Postings appends the postings of a term to buffer, by document and unit.
-func (s *Segment) Postings(t terms.Term, buffer []Posting) ([]Posting, error) {
-	table, err := s.buckets()
-	if err != nil {
-		return nil, err
+// A List is the encoded postings of one term.
+type List string
+
+// All yields the postings by document and unit.
+func (l List) All(yield func(Posting) bool) {
+	document := int32(0)
+	for r := wire.NewReader(string(l)); r.More(); {
+		document += int32(r.Uint())
+		if !yield(Posting{document, int32(r.Uint()), r.Byte()}) {
+			return
+		}
 	}
-	err = s.scan(table, bucketOf(t, len(table)/4-1), func(found terms.Term) bool { return found == t },
-		func(_ terms.Term, list string) { buffer = decodePostings(list, buffer) })
-	return buffer, err
 }
 
-// scan visits the encoded postings of the wanted terms in one bucket.
-func (s *Segment) scan(table string, bucket int, wanted func(terms.Term) bool, visit func(terms.Term, string)) error {
+// Postings returns those of a term.
+func (s *Segment) Postings(t terms.Term) (list List, err error) {
+	table, err := s.buckets()
+	if err != nil {
+		return "", err
+	}
+	err = s.scan(table, bucketOf(t, len(table)/4-1), t, t, func(_ terms.Term, found List) { list = found })
+	return list, err
+}
+
+// scan visits the postings of those terms in one bucket that lie from first to last.
+func (s *Segment) scan(table string, bucket int, first, last terms.Term, visit func(terms.Term, List)) error {
 	start := uint32At(table, bucket)
 	entries, err := s.Read(Block{start, uint32At(table, bucket+1) - start})
 	for r := wire.NewReader(entries); err == nil && r.More(); {
@@ -152,22 +165,16 @@ func (s *Segment) scan(table string, bucket int, wanted func(terms.Term) bool, v
 		if list == "" {
 			apart = Block{uint32(r.Uint()), uint32(r.Uint())}
 		}
-		if !wanted(t) {
+		if t < first {
 			continue
+		}
+		if t > last {
+			break
 		}
 		if list == "" {
 			list, err = s.Read(apart)
 		}
-		visit(t, list)
+		visit(t, List(list))
 	}
 	return err
-}
-
-func decodePostings(list string, buffer []Posting) []Posting {
-	document := int32(0)
-	for r := wire.NewReader(list); r.More(); {
-		document += int32(r.Uint())
-		buffer = append(buffer, Posting{document, int32(r.Uint()), r.Byte()})
-	}
-	return buffer
 }

@@ -15,9 +15,10 @@ import (
 // A resolver implements eval.Rules for Python.
 type resolver struct {
 	eval.ByName
-	modules map[[2]string]eval.Value // by importing folder and path
-	roots   map[string][]string      // by top-level package, the folders that hold one; nil until needed
-	loose   map[string]bool          // the names of the modules and folders that lie in no package; nil until needed
+	modules  map[[2]string]eval.Value // by importing folder and path
+	packages map[string]bool          // whether a folder is one
+	roots    map[string][]string      // by top-level package, the folders that hold one; nil until needed
+	loose    map[string]bool          // the names of the modules and folders that lie in no package; nil until needed
 }
 
 // Resolver implements eval.Language.
@@ -25,7 +26,7 @@ func (Language) Resolver(ev *eval.Evaluator) (eval.Traits, eval.Rules) {
 	traits := eval.Traits{
 		Sequential: true, Keywords: true, MapLoop: eval.LoopKeys, CallMethod: "__call__", SubscriptMethod: "__getitem__", IterateMethod: "__iter__",
 	}
-	return traits, &resolver{ByName: eval.ByName{Ev: ev}, modules: map[[2]string]eval.Value{}}
+	return traits, &resolver{ByName: eval.ByName{Ev: ev}, modules: map[[2]string]eval.Value{}, packages: map[string]bool{}}
 }
 
 func (r *resolver) Module(from *eval.Unit, spec string) eval.Value {
@@ -94,8 +95,10 @@ func (r *resolver) searchPath(from *eval.Unit, top string, standard bool) []stri
 }
 
 func (r *resolver) isPackage(dir string) bool {
-	_, ok := r.Ev.View.Lookup(path.Join(dir, "__init__.py"))
-	return ok
+	return eval.Remember(r.packages, dir, func(dir string) bool {
+		_, ok := r.Ev.View.Lookup(path.Join(dir, "__init__.py"))
+		return ok
+	})
 }
 
 // packageRoots maps each outermost package that is no test to the folders that hold one.
@@ -103,8 +106,7 @@ func (r *resolver) packageRoots() map[string][]string {
 	if r.roots == nil {
 		r.roots = map[string][]string{}
 		for id := range index.FileID(r.Ev.View.Len()) {
-			file := r.Ev.View.File(id)
-			if dir, ok := strings.CutSuffix(file.Path, "/__init__.py"); ok && !file.Test && !r.isPackage(path.Dir(dir)) {
+			if dir, ok := strings.CutSuffix(r.Ev.View.Path(id), "/__init__.py"); ok && !r.Ev.View.File(id).Test && !r.isPackage(path.Dir(dir)) {
 				r.roots[path.Base(dir)] = append(r.roots[path.Base(dir)], path.Dir(dir))
 			}
 		}

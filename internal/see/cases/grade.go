@@ -10,6 +10,7 @@ import (
 
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/base/refusal"
+	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/index"
 	"github.com/ctx/ctx/internal/project"
 	"github.com/ctx/ctx/internal/see/compile"
@@ -37,7 +38,7 @@ func (g *grader) moveTo(ctx context.Context, commit string) error {
 	if err != nil {
 		return err
 	}
-	g.commit, g.view, g.compiler = commit, view, compile.New(g.p, view, past)
+	g.commit, g.view, g.compiler = commit, view, compile.New(g.p, graph.New(view), past)
 	return nil
 }
 

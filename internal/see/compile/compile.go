@@ -54,9 +54,9 @@ type Compiler struct {
 	calibration *sufficiency.Calibration
 }
 
-// New returns a Compiler for v, which h leads up to.
-func New(p *project.Project, v *index.View, h *history.History) *Compiler {
-	return &Compiler{p, v, graph.New(v), h, sufficiency.LoadCalibration(p)}
+// New returns a Compiler for the view of g, which h leads up to.
+func New(p *project.Project, g *graph.Graph, h *history.History) *Compiler {
+	return &Compiler{p, g.View(), g, h, sufficiency.LoadCalibration(p)}
 }
 
 // Compile returns the context for a change to these symbols.

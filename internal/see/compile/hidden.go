@@ -9,6 +9,7 @@ import (
 	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/graph"
+	"github.com/ctx/ctx/internal/graph/eval"
 	"github.com/ctx/ctx/internal/index"
 	"github.com/ctx/ctx/internal/index/terms"
 	"github.com/ctx/ctx/internal/lang"
@@ -115,9 +116,13 @@ func (j *job) unindexedNaming(clues []clue) (hidden []string) {
 
 // lostImporters lists the files that name a symbol, and have an import which leads nowhere but may lead to it.
 func (j *job) lostImporters(c clue) (hidden []string) {
-	for _, id := range j.view.Mentioning(c.name) {
+	files := j.graph.Mentioning(c.name)
+	if !c.unique {
+		files = eval.Intersect(files, j.graph.Mentioning(c.top))
+	}
+	for _, id := range files {
 		f := j.view.File(id)
-		if f.Test || f.Family != c.file.Family || f == c.file || !c.unique && !slices.Contains(j.view.Mentioning(c.top), id) {
+		if f.Test || f.Family != c.file.Family || f == c.file {
 			continue
 		}
 		for _, imp := range j.graph.Imports(id) {

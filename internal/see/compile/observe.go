@@ -66,7 +66,7 @@ func (j *job) parseHealth() (health float64, broken []string) {
 			weigh(changedWeight, s.File)
 			weigh(folderWeight, j.view.InDir(path.Dir(j.view.Path(s.File)))...)
 		}
-		weigh(linkedWeight, j.view.Mentioning(j.view.Symbol(s).Name)...)
+		weigh(linkedWeight, j.graph.Mentioning(j.view.Symbol(s).Name)...)
 	}
 	for _, e := range j.related {
 		if e.direct {

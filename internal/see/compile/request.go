@@ -52,7 +52,7 @@ func Compile(ctx context.Context, p *project.Project, req api.CompileRequest) (*
 			return nil, err
 		}
 	}
-	return New(p, v, past).compile(ctx, subject, options)
+	return New(p, p.Graph(v), past).compile(ctx, subject, options)
 }
 
 func requestedSubject(ctx context.Context, p *project.Project, req *api.CompileRequest, v *index.View) (*subject, error) {

@@ -11,7 +11,6 @@ import (
 	"github.com/ctx/ctx/internal/base/tokencount"
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/facts/symid"
-	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/index"
 	"github.com/ctx/ctx/internal/project"
 	"github.com/ctx/ctx/internal/see/pack"
@@ -32,7 +31,7 @@ func Focus(ctx context.Context, p *project.Project, req api.FocusRequest) (*api.
 	if err != nil {
 		return nil, err
 	}
-	g, packer, budget := graph.New(v), pack.New(p, v, tokencount.Estimate), req.MaxTokens.Or(tokencount.PageOf(ctx))
+	g, packer, budget := p.Graph(v), pack.New(p, v, tokencount.Estimate), req.MaxTokens.Or(tokencount.PageOf(ctx))
 	core := api.FocusResult{Entry: entryOf(v, sym), File: v.Path(sym.File)}
 	around := surveyor{p: p, graph: g, packer: packer, centre: sym}
 	whole, err := around.survey()

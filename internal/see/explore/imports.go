@@ -20,7 +20,7 @@ func Imports(ctx context.Context, p *project.Project, req api.ImportsRequest) (*
 	if err != nil {
 		return nil, err
 	}
-	g := graph.New(v)
+	g := p.Graph(v)
 	outgoing, incoming := describeImports(v, g.Imports(id)), describeImports(v, g.Importers(id))
 	return fit(max(len(outgoing), len(incoming)), listBudget(ctx, req.MaxTokens), func(rows int) *api.ImportsResult {
 		result := &api.ImportsResult{File: v.Path(id)}

@@ -33,7 +33,7 @@ func Symbols(ctx context.Context, p *project.Project, req api.SymbolsRequest) (*
 		return nil, err
 	}
 	req.Query = strings.ReplaceAll(req.Query, "::", ".")
-	matches, g, budget := matchingSymbols(req, v, within), graph.New(v), listBudget(ctx, req.MaxTokens)
+	matches, g, budget := matchingSymbols(req, v, within), p.Graph(v), listBudget(ctx, req.MaxTokens)
 	definitions, err := define(ctx, g, matches, budget)
 	if err != nil {
 		return nil, err

@@ -30,7 +30,7 @@ func Impact(ctx context.Context, p *project.Project, req api.ImpactRequest) (*ap
 	for _, id := range req.Changed {
 		v = v.Reveal(id, "")
 	}
-	w := &walk{view: v, graph: graph.New(v), listed: map[api.ImpactStart]bool{}, seen: map[api.Edge]bool{}}
+	w := &walk{view: v, graph: p.Graph(v), listed: map[api.ImpactStart]bool{}, seen: map[api.Edge]bool{}}
 	w.ImpactResult = &api.ImpactResult{Symbols: []api.ImpactStart{}, Depth: cmp.Or(req.Depth, defaultDepth), Edges: []api.Edge{}, Unresolved: []api.UnresolvedCall{}}
 	var set *change.Set
 	if len(req.Changed) > 0 {

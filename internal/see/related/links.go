@@ -138,7 +138,7 @@ func (s *search) nextHop(h hop) []hop {
 // costlyToFind reports whether many files would have to be linked to find the users of sym.
 func (s *search) costlyToFind(sym index.Sym) bool {
 	symbol := s.view.Symbol(sym)
-	return sym.N < 0 || symbol.Constructs() || len(s.view.Mentioning(symbol.Name)) > maxMentions
+	return sym.N < 0 || symbol.Constructs() || len(s.graph.Mentioning(symbol.Name)) > maxMentions
 }
 
 func (s *search) edges(sym index.Sym, outwards bool) []graph.Edge {

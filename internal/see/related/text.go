@@ -88,8 +88,8 @@ func (s *search) overlapsOf(query []terms.Count, name, owner terms.Term) *overla
 		if stopTerms()[c.Term] {
 			continue
 		}
-		postings := searcher.Postings(c.Term)
-		if len(postings) == 0 || len(postings) > max(maxPostings, s.view.Units()/commonTerm) {
+		postings := searcher.AtMost(max(maxPostings, s.view.Units()/commonTerm), c.Term)
+		if len(postings) == 0 {
 			continue
 		}
 		rarity := float32(math.Log(units/float64(len(postings))) / math.Log(units))
