@@ -30,7 +30,7 @@ type Evaluator struct {
 // New returns the evaluator of v, and does no work yet.
 func New(v *index.View) *Evaluator {
 	return &Evaluator{
-		View:     View{v, map[string][]index.FileID{}, map[string][]index.FileID{}},
+		View:     View{v, map[string][]index.FileID{}, map[string][]index.FileID{}, map[string][]index.FileID{}},
 		units:    map[index.FileID]*Unit{},
 		families: map[string]*Family{},
 	}
@@ -66,10 +66,10 @@ func (ev *Evaluator) InFamily(family *Family, files []index.FileID) []index.File
 	return Filter(files, func(file index.FileID) bool { return ev.View.File(file).Family == family.name })
 }
 
-// A View remembers which files define and mention a name, since the same names come up again and again.
+// A View remembers which files define and mention a name and which lie in a folder, since the same names come up again and again.
 type View struct {
 	*index.View
-	defining, mentioning map[string][]index.FileID
+	defining, mentioning, inDir map[string][]index.FileID
 }
 
 // Defining lists the files that define name.
@@ -81,6 +81,9 @@ func (v View) Defining(name string) []index.FileID {
 func (v View) Mentioning(name string) []index.FileID {
 	return Remember(v.mentioning, name, v.View.Mentioning)
 }
+
+// InDir lists the files that lie directly in dir.
+func (v View) InDir(dir string) []index.FileID { return Remember(v.inDir, dir, v.View.InDir) }
 
 // InFolder narrows the sorted files to those directly in dir.
 func (ev *Evaluator) InFolder(files []index.FileID, dir string) []index.FileID {

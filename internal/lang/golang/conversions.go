@@ -25,7 +25,7 @@ type converter struct {
 }
 
 // conversions lists where a value is given to something that has a type of its own.
-// Only a rename asks, so the index keeps none of it.
+// Few questions need them, so the index keeps none of it.
 func (f *file) conversions() []conversion {
 	c := &converter{file: f}
 	ast.PreorderStack(f.ast, nil, func(n ast.Node, stack []ast.Node) bool {

@@ -46,12 +46,15 @@ func (r *resolver) crossingsIn(file index.FileID) []crossing {
 	var crossings []crossing
 	u := r.Ev.Unit(file)
 	for _, c := range r.conversions(file) {
-		from, to := r.operand(u, c.From), r.operand(u, c.To)
-		switch {
-		case from.Kind == eval.ExternalValue && to.HasBody() && to.Body().Kind == facts.ScopeInterface:
-			crossings = append(crossings, crossing{at: c.From.At, own: to, inwards: true})
-		case to.Kind == eval.ExternalValue && to.Dependency && from.Kind == eval.InstanceValue && from.HasBody():
-			crossings = append(crossings, crossing{at: c.From.At, own: from, declared: c.To.Step == facts.OpInstance})
+		switch to := r.operand(u, c.To); {
+		case to.HasBody() && to.Body().Kind == facts.ScopeInterface:
+			if r.operand(u, c.From).Kind == eval.ExternalValue {
+				crossings = append(crossings, crossing{at: c.From.At, own: to, inwards: true})
+			}
+		case to.Kind == eval.ExternalValue && to.Dependency:
+			if from := r.operand(u, c.From); from.Kind == eval.InstanceValue && from.HasBody() {
+				crossings = append(crossings, crossing{at: c.From.At, own: from, declared: c.To.Step == facts.OpInstance})
+			}
 		}
 	}
 	return crossings
