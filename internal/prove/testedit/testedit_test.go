@@ -95,7 +95,9 @@ func TestAcrossFiles(t *testing.T) {
 
 func TestExpectingAnErrorThatTheChangeRaises(t *testing.T) {
 	const source, test = "def tax(x):\n    return x\n", "def test_tax():\n    assert tax(-1) == -1\n    assert tax(-2) == -2\n"
-	expects := func(body string) string { return "def test_tax():\n    with pytest.raises(TooLow):\n        " + body + "\n" }
+	expects := func(body string) string {
+		return "def test_tax():\n    with pytest.raises(TooLow):\n        " + body + "\n"
+	}
 	for _, c := range []struct{ source, test, want string }{
 		{"def tax(x):\n    raise TooLow\n", expects("tax(-1)"), "expectation test_tax"},
 		{"def tax(x):\n    return x / 0\n", expects("tax(-1)"), "weakened test_tax"},
