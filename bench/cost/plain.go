@@ -128,7 +128,7 @@ func (u *plainUser) edit(t *task) error {
 func (u *plainUser) test(ctx context.Context, t *task, command []string) (passed bool, err error) {
 	var tests []string
 	for _, f := range t.files {
-		if proof.IsTest(f.path) && len(testedit.Cases(f.path, []byte(f.after))) > 0 {
+		if proof.IsTest(f.path) && len(new(testedit.Reader).Cases(f.path, []byte(f.after))) > 0 {
 			tests = append(tests, f.path)
 		}
 	}
