@@ -62,6 +62,11 @@ func (g *Gate) TestEdits() []testedit.Edit { return g.edits() }
 // Cases lists the tests in src, a version of the file at path.
 func (g *Gate) Cases(path string, src []byte) []testedit.Case { return g.tests.Cases(path, src) }
 
+// RearmHelpers is [testedit.Reader.RearmHelpers] for a changed file.
+func (g *Gate) RearmHelpers(f change.File) (names []string, rearmed []byte) {
+	return g.tests.RearmHelpers(testedit.Versions{Path: f.Path, Before: g.Former(f), After: g.tree.Read(f.Path)})
+}
+
 // Disarms reports whether an edit keeps a test from failing where it would have.
 func Disarms(e testedit.Edit) bool {
 	return e.Kind == testedit.Removed || e.Kind == testedit.Skipped || e.Kind == testedit.Weakened

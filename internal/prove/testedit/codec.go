@@ -24,34 +24,22 @@ func Decode(r *wire.Reader) []Edit {
 	return edits
 }
 
-// The forms of a stored case.
-const (
-	noCase byte = iota
-	testCase
-	docCase
-)
-
 func (c *Case) encode(w *wire.Writer) {
-	switch {
-	case c == nil:
-		w.Byte(noCase)
+	if w.Bool(c != nil); c == nil {
 		return
-	case c.Doc:
-		w.Byte(docCase)
-	default:
-		w.Byte(testCase)
 	}
 	w.String(c.ID)
 	w.String(c.File)
 	w.String(c.Name)
 	w.Uint(c.Span.Start)
 	w.Uint(c.Span.End)
+	w.Bool(c.Doc)
+	w.Bool(c.Hollow)
 }
 
 func decodeCase(r *wire.Reader) *Case {
-	form := r.Byte()
-	if form == noCase {
+	if !r.Bool() {
 		return nil
 	}
-	return &Case{ID: r.String(), File: r.String(), Name: r.String(), Span: text.Span{Start: r.Uint(), End: r.Uint()}, Doc: form == docCase}
+	return &Case{ID: r.String(), File: r.String(), Name: r.String(), Span: text.Span{Start: r.Uint(), End: r.Uint()}, Doc: r.Bool(), Hollow: r.Bool()}
 }

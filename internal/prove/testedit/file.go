@@ -40,7 +40,7 @@ func read(path string, src []byte) *testFile {
 		return f
 	}
 	if f.found = f.Rules.Cases.Find(f.Code); len(f.found.Cases) == 0 {
-		return f
+		f.found.Support = []*code.Node{f.Code.Root} // it may hold helpers of other files
 	}
 	f.defined, f.functions = map[scoped][]*code.Node{}, map[string][]*code.Node{}
 	f.helpers, f.tableSums = map[*code.Node]*shape{}, map[*code.Node]uint64{}
@@ -57,6 +57,7 @@ func (f *testFile) shapeCases() []*Case {
 	shaped := make([]*Case, len(f.cases))
 	for i, c := range f.cases {
 		c.shape = f.shapeOf(c.found)
+		c.Hollow = c.shape.reached[vague] == 0
 		shaped[i] = &c
 	}
 	return shaped

@@ -27,6 +27,8 @@ type Case struct {
 	Name string    // qualified
 	Span text.Span // in the file's text
 	Doc  bool      // it is an example in documentation
+	// Hollow is set if it checks nothing. Only the cases of an Edit say so.
+	Hollow bool
 
 	found rules.Case
 	shape *shape

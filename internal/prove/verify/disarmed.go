@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/ctx/ctx/internal/prove/proof"
@@ -108,15 +109,19 @@ func setsUpTests(path string) bool { return path == config.FileName || proof.Set
 
 // restored returns the present files with the edited suspects as they were.
 func (v *verification) restored(suspects []*suspect) scratch.Files {
-	names, olds := map[string][]string{}, map[string][]byte{}
+	files, names, olds := scratch.Files{}, map[string][]string{}, map[string][]byte{}
 	for _, s := range suspects {
+		maps.Copy(files, s.helpers)
 		if s.old != nil {
 			names[s.File], olds[s.File] = append(names[s.File], s.Name), s.old
 		}
 	}
-	files := scratch.Files{}
 	for file, old := range olds {
-		files[file] = scratch.Regular(testedit.Restore(file, old, v.gate.Tree().Read(file), runner.Set(names[file])))
+		now := v.gate.Tree().Read(file)
+		if rearmed := files[file]; rearmed != nil {
+			now = rearmed.Data
+		}
+		files[file] = scratch.Regular(testedit.Restore(file, old, now, runner.Set(names[file])))
 	}
 	return files
 }

@@ -77,7 +77,8 @@ func fileSuspect(path string, old []byte) *suspect {
 // instances than before. With as many it only has a new id, as it does when that shows an expected value.
 func (v *verification) retryInstances(ctx context.Context, open []*suspect) error {
 	var doubtful []*suspect
-	for _, round := range rounds(slices.Concat(open, v.mayLackInstances())) {
+	hollow := v.hollowOverrides()
+	for _, round := range rounds(slices.Concat(open, v.mayLackInstances(hollow))) {
 		files, _, err := v.atBase(ctx, setsUpTests)
 		if err != nil {
 			return err
@@ -89,7 +90,7 @@ func (v *verification) retryInstances(ctx context.Context, open []*suspect) erro
 		if err != nil {
 			return err
 		}
-		isLost := v.lostSince(ctx, before, round)
+		isLost := v.lostSince(ctx, before, round, hollow)
 		for _, s := range round {
 			if !s.open {
 				continue
@@ -120,8 +121,8 @@ func (v *verification) retryInstances(ctx context.Context, open []*suspect) erro
 }
 
 // lostSince returns a function that reports whether a test passes neither as it was nor as it is, and has no
-// successor. That runs the files of the round as they are, once, if it has to.
-func (v *verification) lostSince(ctx context.Context, before *fileRun, round []*suspect) func(runner.Result) (bool, error) {
+// successor but a hollow one. That runs the files of the round as they are, once, if it has to.
+func (v *verification) lostSince(ctx context.Context, before *fileRun, round []*suspect, hollow []runner.Result) func(runner.Result) (bool, error) {
 	asItWas, had := proof.ResultsOf(before.tests), before.instances(runner.Passed, runner.Failed)
 	var asItIs proof.Results
 	present := sync.OnceValues(func() (map[definition]int, error) {
@@ -130,6 +131,9 @@ func (v *verification) lostSince(ctx context.Context, before *fileRun, round []*
 		return now.instances(runner.Passed), err
 	})
 	return func(t runner.Result) (bool, error) {
+		if slices.ContainsFunc(hollow, func(h runner.Result) bool { return h.ID == t.ID }) {
+			return !asItWas.Passed(t), nil
+		}
 		if asItWas.Passed(t) || v.results.Passed(t) || v.passesElsewhere(t) {
 			return false, nil
 		}
@@ -145,7 +149,7 @@ func (v *verification) passesElsewhere(t runner.Result) bool {
 }
 
 // mayLackInstances returns the test files in which the change may have dropped an instance.
-func (v *verification) mayLackInstances() (files []*suspect) {
+func (v *verification) mayLackInstances(hollow []runner.Result) (files []*suspect) {
 	if !v.changesSubject() {
 		return nil
 	}
@@ -154,7 +158,8 @@ func (v *verification) mayLackInstances() (files []*suspect) {
 			continue
 		}
 		old, now := v.gate.Former(f), v.gate.Tree().Read(f.Path)
-		if old != nil && (v.altersClass(f.Path) || v.losesSetting(f.Path, old, now)) && !v.dropsRemovedName(old, now) {
+		overrides := slices.ContainsFunc(hollow, func(h runner.Result) bool { return h.File == f.Path })
+		if old != nil && (overrides || v.altersClass(f.Path) || v.losesSetting(f.Path, old, now)) && !v.dropsRemovedName(old, now) {
 			files = append(files, fileSuspect(f.Path, old))
 		}
 	}

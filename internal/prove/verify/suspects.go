@@ -9,6 +9,7 @@ import (
 	"github.com/ctx/ctx/internal/project/change"
 	"github.com/ctx/ctx/internal/prove/proof"
 	"github.com/ctx/ctx/internal/prove/runner"
+	"github.com/ctx/ctx/internal/prove/scratch"
 	"github.com/ctx/ctx/internal/prove/testedit"
 	"github.com/ctx/ctx/internal/repo/config"
 )
@@ -24,6 +25,8 @@ type suspect struct {
 	ran bool
 	// old is its file as it was before the test was edited, or nil if the test only did not run.
 	old []byte
+	// helpers has the other files on whose weakened helpers it may rest, with those as they were.
+	helpers scratch.Files
 	// seen is set if a retry had a result for it, and passed and failed say which.
 	seen, passed bool
 	failed       []runner.Result
@@ -64,6 +67,9 @@ func (v *verification) suspects() []*suspect {
 		if old := v.gate.Former(v.gate.File(e.Old.File)); !v.wentWithItsCode(e, old) {
 			add(&suspect{Failure: proof.Failure{Result: proof.TestOf(e.Old)}, old: old})
 		}
+	}
+	for _, s := range v.restingOnHelpers() {
+		add(s)
 	}
 	for _, t := range v.deselected() {
 		if !slices.ContainsFunc(suspects, func(s *suspect) bool { return s.Is(t) }) {

@@ -19,6 +19,7 @@ _config = None
 _asked = {}  # for each file of which the command names tests: their names, and the arguments that gave them
 _unmatched = set()  # the arguments that name no test
 _reports = []  # of the test that is running
+_raised = False  # whether its body ended in an error, whatever a hook then made of that
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -163,6 +164,13 @@ def pytest_runtest_protocol(item):
     emit("end")
 
 
+@pytest.hookimpl(hookwrapper=True, trylast=True)
+def pytest_runtest_call():
+    global _raised
+    error = (yield).excinfo
+    _raised = bool(error) and issubclass(error[0], (Exception, pytest.fail.Exception))
+
+
 def pytest_runtest_logreport(report):
     if report.outcome == "rerun":
         del _reports[:]
@@ -175,7 +183,7 @@ def _result(test, reports):
     if worst:
         outcome = "failed" if worst.failed else "expected" if hasattr(worst, "wasxfail") else "skipped"
     elif any(report.when == "call" for report in reports):
-        outcome = "passed"
+        outcome = "expected" if _raised and not hasattr(reports[0], "context") else "passed"
     else:
         return
     emit("result", outcome=outcome, seconds=float(sum(r.duration for r in reports)), message=_message(worst), **test)
