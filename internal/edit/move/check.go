@@ -34,7 +34,7 @@ func (m *mover) check(ctx context.Context) error {
 	after := graph.New(view)
 	stopped := after.Ask(ctx, func() {
 		for _, language := range m.languages {
-			if err = language.Check(w, after); err != nil {
+			if err = m.turnTo(language).Check(w, after); err != nil {
 				return
 			}
 		}

@@ -33,7 +33,7 @@ func (m *mover) moveFiles() error {
 	}
 	m.chooseLanguages()
 	for _, language := range m.languages {
-		if err := language.MoveFiles(w); err != nil {
+		if err := m.turnTo(language).MoveFiles(w); err != nil {
 			return err
 		}
 	}
@@ -87,7 +87,7 @@ func (m *mover) ends() (from, to string, err error) {
 		err = refusal.Invalid("%s cannot move onto or into itself. Choose another path.", from)
 	case m.exists(to):
 		err = refusal.New(api.NameConflict, "%s exists. Choose another path, or move symbols into it with `ctx move FILE:SYMBOL`.", to)
-	case was != nil && !r.IsFolder(from) && (now == nil || now.Family() != was.Family() || (moverOf(from) == nil) != (moverOf(to) == nil)):
+	case was != nil && !r.IsFolder(from) && (now == nil || now.Family() != was.Family() || moverOf(from) != moverOf(to)):
 		err = refusal.Invalid("as %s the file would no longer be %s. Keep its extension, or end a folder's name with a slash.", to, was.Name())
 	}
 	return from, to, err

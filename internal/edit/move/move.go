@@ -51,7 +51,6 @@ func (m *mover) plan(ctx context.Context) (*edit.Plan, error) {
 		return nil, err
 	}
 	m.work = moving.NewWork(graph.New(view), m.project.Repo)
-	m.work.Follows = func(name string) bool { return moverOf(name) != nil }
 	if err := m.listUnindexed(ctx); err != nil {
 		return nil, err
 	}
@@ -75,7 +74,7 @@ func (m *mover) plan(ctx context.Context) (*edit.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := m.work.Finish(func(f *moving.File) moving.Mover { return moverOf(f.Path) }); err != nil {
+	if err := m.work.Finish(func(f *moving.File) moving.Mover { return m.turnTo(moverOf(f.Path)) }); err != nil {
 		return nil, err
 	}
 	// What no choice can mend is told before the choices.
@@ -101,6 +100,12 @@ func moverOf(name string) moving.Mover {
 		return l.Rules().Move
 	}
 	return nil
+}
+
+// turnTo returns a language's Mover, after which the work follows the files of that Mover alone.
+func (m *mover) turnTo(language moving.Mover) moving.Mover {
+	m.work.Follows = func(name string) bool { return moverOf(name) == language }
+	return language
 }
 
 func (m *mover) involve(language moving.Mover) {

@@ -20,8 +20,9 @@ func (m *mover) moveSymbols() error {
 	from := m.work.Open(m.work.View.Path(id))
 	language := moverOf(from.Path)
 	if language == nil {
-		return refusal.Invalid("ctx moves symbols in Python, TypeScript, JavaScript, Go, Rust and Java, and %s is none of them. Move the code with `ctx patch`.", from.Path)
+		return refusal.Invalid("ctx moves symbols in Python, TypeScript, JavaScript, Go, Rust, Java, Kotlin, C# and PHP, and %s is none of them. Move the code with `ctx patch`.", from.Path)
 	}
+	m.involve(m.turnTo(language))
 	if err := checkSyntax(from); err != nil {
 		return err
 	}
@@ -33,7 +34,6 @@ func (m *mover) moveSymbols() error {
 	if err != nil {
 		return err
 	}
-	m.involve(language)
 	m.words = moving.Names(symbols)
 	return language.MoveSymbols(m.work, from, to, symbols)
 }

@@ -10,13 +10,17 @@ import (
 	"github.com/ctx/ctx/internal/lang/rules"
 )
 
+// neighbours are the endings of the files that may use the code, and are not linked.
+var neighbours = []string{".razor", ".cshtml", ".xaml", ".axaml", ".aspx", ".vb", ".fs"}
+
 var ruleSet = rules.Set{
 	Syntax: syntaxRules,
 	Code:   codeRules, Cases: caseRules,
+	Move:   mover,
 	Layout: rules.Layout{ImportsFirst: true},
 	Server: rules.Server{Command: []string{"csharp-ls"}, Install: "dotnet tool install --global csharp-ls"},
 	Rename: rules.Rename{
-		AcrossFiles: true, Neighbours: []string{".razor", ".cshtml", ".xaml", ".axaml", ".aspx", ".vb", ".fs"},
+		AcrossFiles: true, Neighbours: neighbours,
 		Reserved: isReserved, Coexist: dialect.AreOverloads, IsLookup: isLookup, IsProse: isDirectiveText, Relied: relied,
 	},
 }

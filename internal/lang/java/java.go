@@ -111,7 +111,7 @@ func part(n syntax.Node) dialect.Part {
 }
 
 func items(n syntax.Node) []dialect.Item {
-	item := dialect.Item{Key: dialect.Key(n)}
+	item := dialect.Item{Key: dialect.Key(n), Path: dotted(n)}
 	if !n.Child("asterisk").OK() {
 		item.Name = n.FirstNamed().Field("name").Text()
 	}

@@ -10,13 +10,17 @@ import (
 	"github.com/ctx/ctx/internal/lang/rules"
 )
 
+// neighbours are the endings of the files that may use the code, and are not linked.
+var neighbours = []string{".scala", ".groovy"}
+
 var ruleSet = rules.Set{
 	Syntax: rules.Syntax{Certain: extract.Certain(extract.NoOperand, extract.NoItem, extract.NoCondition, extract.NoBrackets, noName)},
 	Code:   codeRules, Cases: caseRules,
+	Move:   mover,
 	Layout: rules.Layout{ImportsFirst: true},
 	Server: rules.Server{Command: []string{"kotlin-language-server"}, Install: "brew install kotlin-language-server"},
 	Rename: rules.Rename{
-		AcrossFiles: true, Neighbours: []string{".scala", ".groovy"}, Coexist: dialect.AreOverloads, Relied: relied,
+		AcrossFiles: true, Neighbours: neighbours, Coexist: dialect.AreOverloads, Relied: relied,
 		IsLookup: isLookup, IsProse: isInTitle, BindsByName: java.Language.RuleSet.Rename.BindsByName,
 	},
 }

@@ -48,16 +48,21 @@ func (f *File) Respell(old, replacement string, certain func(f *File, at text.Sp
 		return
 	}
 	for _, span := range f.Occurrences(old) {
-		literal, _ := f.LiteralAt(span.Start)
-		switch {
-		case f.Touched(span):
-		case isProse(f.Path):
-			f.doubt(Doubt{File: f, Span: span, New: replacement, Harmless: true})
-		case !literal.Span.Empty() && literal.Kind != facts.String, certain != nil && certain(f, span):
-			f.Replace(span, replacement)
-		default:
-			f.Doubt(span, replacement, "it spells the old place")
-		}
+		f.RespellAt(span, replacement, certain)
+	}
+}
+
+// RespellAt is Work.Respell for one place.
+func (f *File) RespellAt(span text.Span, replacement string, certain func(f *File, at text.Span) bool) {
+	literal, _ := f.LiteralAt(span.Start)
+	switch {
+	case f.Touched(span):
+	case isProse(f.Path):
+		f.doubt(Doubt{File: f, Span: span, New: replacement, Harmless: true})
+	case !literal.Span.Empty() && literal.Kind != facts.String, certain != nil && certain(f, span):
+		f.Replace(span, replacement)
+	default:
+		f.Doubt(span, replacement, "it spells the old place")
 	}
 }
 

@@ -13,13 +13,17 @@ import (
 	"github.com/ctx/ctx/internal/lang/rules"
 )
 
+// neighbours are the endings of the files that may use the code, and are not linked.
+var neighbours = []string{".phtml", ".inc", ".twig"}
+
 var ruleSet = rules.Set{
 	Syntax: syntaxRules,
 	Code:   codeRules, Cases: caseRules,
+	Move:   mover,
 	Layout: rules.Layout{CodeEnd: codeEnd},
 	Server: rules.Server{Command: []string{"phpactor", "language-server"}, Install: "install phpactor.phar ~/.local/bin/phpactor"},
 	Rename: rules.Rename{
-		AcrossFiles: true, NamesFile: true, Neighbours: []string{".phtml", ".inc", ".twig"},
+		AcrossFiles: true, NamesFile: true, Neighbours: neighbours,
 		Reserved: isMagic, IsLookup: isLookup, NamesNoSymbol: namesNoSymbol, Clash: clashesInCase, Relied: relied,
 	},
 }
@@ -104,6 +108,9 @@ var (
 )
 
 func relied(s rules.Symbol) *rules.Reliance {
+	if s.Kind.Container() && spellsPath(s.Name, s.File.Path()) {
+		return &rules.Reliance{Place: s.Place(), Why: "is loaded by its name, which spells its path"}
+	}
 	for _, place := range s.Group() {
 		if s.Kind == api.KindField && (rules.File{View: s.File.View, ID: place.File}).Nodes()(place.Offset).Parent().Parent().Kind() == "property_promotion_parameter" {
 			return &rules.Reliance{Place: place, Why: "is also a parameter of a constructor"}

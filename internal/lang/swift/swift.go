@@ -26,7 +26,10 @@ var Language = &dialect.Language{
 	Tests:   dialect.IsTestFile,
 	Declare: declare,
 	Link:    names.Link,
-	RuleSet: rules.Set{Syntax: rules.Syntax{Certain: extract.Certain(extract.NoOperand, extract.NoItem, noName)}},
+	RuleSet: rules.Set{
+		Syntax: rules.Syntax{Certain: extract.Certain(extract.NoOperand, extract.NoItem, noName)},
+		Server: rules.Server{Command: []string{"sourcekit-lsp"}, Install: "swiftly install latest"},
+	},
 	Imports: dialect.Imports{
 		Part: part, Items: items, Expand: expand,
 		Example: "`Foundation` or `@testable import App`",
