@@ -32,6 +32,7 @@ import (
 var (
 	size = flag.Int("n", 0, "how many files to sample (default: all)")
 	seed = flag.Uint64("seed", 1, "the seed of the sample")
+	stub = flag.Bool("stubs", true, "preview the stubs; without them only the outline is judged")
 	skip = flag.String("skip", "testdata,node_modules,site-packages,vendor", "names of folders to pass over")
 )
 
@@ -70,7 +71,10 @@ func run(language, dir string, program []string) error {
 		}
 		if doc, err := text.Decode(raw); err == nil {
 			path, _ := filepath.Rel(p.Repo.Root, name)
-			t.file(p, lang.Parse(filepath.ToSlash(path), doc), truth[name])
+			f := lang.Parse(filepath.ToSlash(path), doc)
+			if t.outline(f, truth[name]); *stub {
+				t.stubs(p, f, truth[name])
+			}
 		}
 	}
 	fmt.Printf("%d files: %d stubs within the true span, %d refused, %d outside it, %d without a true span; the outline has %d of %d functions\n",
@@ -81,7 +85,7 @@ func run(language, dir string, program []string) error {
 	return nil
 }
 
-func (t *tally) file(p *project.Project, f *facts.File, truth []declaration) {
+func (t *tally) stubs(p *project.Project, f *facts.File, truth []declaration) {
 	stubs := patch.NewTrial(p, f)
 	for i := range f.Outline.Symbols {
 		s := &f.Outline.Symbols[i]
@@ -103,6 +107,9 @@ func (t *tally) file(p *project.Project, f *facts.File, truth []declaration) {
 			fmt.Printf("OUTSIDE: %s:%d:%d %s, which is at %d:%d\n", f.Path, first, last, s.Name, d.first, d.last)
 		}
 	}
+}
+
+func (t *tally) outline(f *facts.File, truth []declaration) {
 	for _, d := range truth {
 		if !d.function {
 			continue

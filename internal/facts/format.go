@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/ctx/ctx/internal/base/text"
@@ -36,7 +37,7 @@ func (format *Format) Parse(name string, doc *text.Doc) *File {
 		f.Skipped = ErrTooLarge
 		return f
 	}
-	found := format.Read(doc)
+	found := format.Read(withLineFeeds(doc))
 	f.sections, f.literals, f.Outline.Errors = found.Symbols, found.Literals, found.Errors
 	listed := map[int]int{ModuleIndex: ModuleIndex}
 	for i, s := range found.Symbols {
@@ -47,6 +48,14 @@ func (format *Format) Parse(name string, doc *text.Doc) *File {
 		}
 	}
 	return f
+}
+
+// withLineFeeds returns a text that has only CR between its lines with LF there, and any other as it is.
+func withLineFeeds(doc *text.Doc) *text.Doc {
+	if bytes.IndexByte(doc.Text, '\n') >= 0 || bytes.IndexByte(doc.Text, '\r') < 0 {
+		return doc
+	}
+	return text.Plain(bytes.ReplaceAll(doc.Text, []byte("\r"), []byte("\n")))
 }
 
 // withAllSections is WithInner for a file in a Format.

@@ -51,6 +51,7 @@ func (m *mover) plan(ctx context.Context) (*edit.Plan, error) {
 		return nil, err
 	}
 	m.work = moving.NewWork(graph.New(view), m.project.Repo)
+	m.work.Follows = func(name string) bool { return moverOf(name) != nil }
 	if err := m.listUnindexed(ctx); err != nil {
 		return nil, err
 	}

@@ -40,7 +40,9 @@ const keywords = "abstract as base bool break byte case catch char checked class
 var gaps = extract.Gaps{
 	{Pattern: `\b(file)\s+(?:abstract|class|enum|interface|partial|readonly|record|sealed|static|struct)\b`, With: "new"},
 	{Pattern: `\b(params)\s`},
-	{Pattern: `(?m)^[ \t]*(?:\w+ +)*((?:class|struct|interface) )\w[^{};\n]*;`, With: "record"}, // without a body
+	// A type without a body gets one, or at the very end of a file becomes a record, which needs none.
+	{Pattern: `(?m)(?:^|[{\]])[ \t]*(?:\w+ +)*(?:class|struct|interface) +\w[^{};]*(;\s)`, With: "{}"},
+	{Pattern: `((?:\w+ +|\s)class|struct|interface) +\w[^{};]*;\z`, With: "record"},
 }
 
 func role(n syntax.Node) extract.Role {
