@@ -38,6 +38,7 @@ func (r *reader) visit(n *code.Node, guards int) {
 		if n.Is(code.Call) {
 			r.call(n, guards)
 		}
+		r.wrapper(n)
 		r.visitAll(n.Children, guards)
 	}
 }
@@ -104,6 +105,21 @@ func (r *reader) call(n *code.Node, guards int) {
 	if reached != (tally{}) {
 		r.checks = append(r.checks, check{strength: exact, actual: n.Text(), guards: guards})
 		r.reached.merge(reached)
+	}
+}
+
+// wrapper counts a function of the file that swallows failures, if n decorates the test with it or hands it code to run.
+func (r *reader) wrapper(n *code.Node) {
+	isCode := func(arg *code.Node) bool { return arg.Is(code.Function) }
+	var fn *code.Node
+	switch {
+	case n.Is(code.Decorator):
+		fn = code.At(r.file.definitions(n.Find(func(n *code.Node) bool { return n.Is(code.Name) })), -1)
+	case n.Is(code.Call) && slices.ContainsFunc(n.Args(), isCode):
+		fn = r.file.helperOf(n)
+	}
+	if fn.Is(code.Function) {
+		r.muted += r.file.helperShape(fn).muted
 	}
 }
 

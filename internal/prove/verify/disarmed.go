@@ -15,7 +15,9 @@ import (
 // retryDisarmed runs the tests that were removed, skipped, deselected or weakened as they were
 // before, on the changed source. One that fails there goes into the ledger, and one that passes is answered.
 func (v *verification) retryDisarmed(ctx context.Context) error {
-	if len(v.runs) > 0 && !v.proof.Observed {
+	// Of an unknown command nothing is known, unless it is the change that puts it in the place of a known one.
+	unknown := len(v.runs) > 0 && !v.proof.Observed
+	if unknown && (v.plan == nil || v.plan.flags.TestCommand != nil || !v.changesSettings()) {
 		return nil
 	}
 	suspects := v.suspects()
@@ -40,7 +42,7 @@ func (v *verification) retryDisarmed(ctx context.Context) error {
 		case s.passed:
 		case len(s.failed) > 0:
 			doubtful = append(doubtful, s)
-		case v.lostRuns > lostBefore && !s.seen:
+		case v.lostRuns > lostBefore && !s.seen && !unknown:
 			if err := v.fail(proof.Failure{Result: s.Result, Disarmed: true, Unjudged: true}, v.sourceOf(s)); err != nil {
 				return err
 			}

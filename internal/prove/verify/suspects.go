@@ -91,6 +91,11 @@ func (v *verification) reconfigured() bool {
 	})
 }
 
+// changesSettings reports whether the change alters a file that may name the test command.
+func (v *verification) changesSettings() bool {
+	return slices.ContainsFunc(v.gate.Listing().Files, func(f change.File) bool { return f.Path == config.FileName || proof.Configures(f.Path) })
+}
+
 // wentWithItsCode reports whether what a test lost was about a symbol that the change removes.
 func (v *verification) wentWithItsCode(e testedit.Edit, old []byte) bool {
 	var now []byte
