@@ -8,8 +8,10 @@ import (
 
 var gaps = extract.Gaps{
 	{Pattern: `va_arg *\([^,()]*,([^,()]*[ *][^,()]*)\)`, With: "t"},
-	{Pattern: `(?m)^[ \t]*(#)[ \t]*\r?$`},
+	{Pattern: `(?m)^[ \t]*(#)[ \t]*(?://.*)?\r?$`},
 	{Pattern: `__has_include\w* *\((<[^>\n]*>)\)`, With: "h"},
+	{Pattern: `__has_\w*attribute *\((\w+::)`},
+	{Pattern: `(\\\r)\n`, With: ` \`},               // a string that goes on below a CRLF
 	{Pattern: `[ (]\d+ +([KMG]i?B)\b`},              // a unit
 	{Pattern: `\( *((?:\w+::)+)\* *\w* *\)\(`},      // a pointer to a method
 	{Pattern: `\( *([A-Z][A-Z0-9_]+) +\*\w*\) *\(`}, // a calling convention

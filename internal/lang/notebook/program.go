@@ -81,7 +81,12 @@ func (r *reader) cell(body text.Span) bool {
 		body.Start = line.End
 	}
 	copied := body.Start
+	indent, _ := extract.Indent(r.src, extract.Trim(r.src, body).Start)
 	for at := body.Start; at < body.End; {
+		if len(indent) > 0 && bytes.HasPrefix(r.src[at:body.End], indent) { // IPython takes the indentation of the first line from all
+			r.Add(embedded.Copy(text.Span{Start: copied, End: at}))
+			copied = at + len(indent)
+		}
 		line := extract.Trim(r.src, text.Span{Start: at, End: extract.NextLine(r.src, at)})
 		if prefix := timed().FindIndex(line.Of(r.src)); prefix != nil && line.Len() > prefix[1] {
 			r.Add(embedded.Copy(text.Span{Start: copied, End: line.Start}))

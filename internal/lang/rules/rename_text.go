@@ -175,7 +175,7 @@ func AnyOf(pattern string, words []string) *regexp.Regexp {
 func (s Site) MayBeRun(runner *regexp.Regexp, words ...string) bool {
 	after := s.After()
 	isCode := strings.HasPrefix(after, "(") && !s.Target.IsMember() || s.IsSelected() || strings.HasPrefix(after, "=") && s.Target.IsLocal()
-	if s.Literal == nil || s.Literal.Kind != facts.String || !isCode {
+	if s.Literal == nil || s.Literal.Kind != facts.String || !s.Node.OK() || !isCode { // without a node it is the prose around some code
 		return false
 	}
 	v := s.Target.File.View
