@@ -7,6 +7,7 @@ import (
 
 var ruleSet = rules.Set{
 	Rename: renameRules,
+	Code:   codeRules, Cases: caseRules,
 	Server: rules.Server{Command: []string{"clangd"}, Install: "apt install clangd"},
 	Syntax: rules.Syntax{Certain: extract.Certain(extract.NoOperand, extract.NoSemicolon, extract.NoCondition, extract.NoBrackets, openType)},
 }

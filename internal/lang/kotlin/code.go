@@ -1,17 +1,29 @@
 package kotlin
 
 import (
+	"slices"
+
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/facts/syntax"
 	"github.com/ctx/ctx/internal/lang/code"
 	"github.com/ctx/ctx/internal/lang/dialect"
+	"github.com/ctx/ctx/internal/lang/extract"
 	"github.com/ctx/ctx/internal/lang/rules"
 )
 
 var codeRules = rules.Code{Read: readCode}
 
+// readCode marks the tokens before which a line ending ends a statement, since the grammar reads on.
 func readCode(p facts.Parsed) *code.File {
-	return code.Grammar{Kind: codeKind, Field: codeField}.Convert(p.(*dialect.File).Tree)
+	f := code.Grammar{Kind: codeKind, Field: codeField}.Convert(p.(*dialect.File).Tree)
+	previous := ""
+	for t := range f.Root.Tokens() {
+		if (previous == "return" || slices.Contains([]string{"(", "[", "+", "-", "++", "--", "::"}, t.Token)) && extract.StartsLine(f.Src, t.Span.Start) {
+			t.Rule += " on a new line"
+		}
+		previous = t.Token
+	}
+	return f
 }
 
 func codeKind(n syntax.Node) code.Kind {

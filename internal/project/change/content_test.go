@@ -56,6 +56,22 @@ func TestSameCode(t *testing.T) {
 		{false, "a.ipynb", `{"cells": [{"cell_type": "code", "source": "!rm a"}]}`, `{"cells": [{"cell_type": "code", "source": "!rm b"}]}`},
 		{false, "a.ipynb", `{"cells": [{"cell_type": "code", "source": "f()"}]}`, `{"cells": [{"cell_type": "raw", "source": "f()"}]}`},
 		{false, "a.txt", "a\n", "a \n"},
+		{true, "a.rb", "x = f(1) # so\n", "x = f( 1, )\n"},
+		{false, "a.rb", "x = a\n-b\n", "x = a -\nb\n"},
+		{false, "a.rb", "s = 'a'\n", "# frozen_string_literal: true\ns = 'a'\n"},
+		{false, "a.rb", "s = <<A\n a\nA\n", "s = <<A\n  a\nA\n"},
+		{true, "a.kt", "val a = f(1) // so\n", "val a = f(\n  1,\n)\n"},
+		{false, "a.kt", "fun f() { a\n(b) }\n", "fun f() { a(b) }\n"},
+		{true, "a.php", "<?php /** So. */ f(1);", "<?php f( 1 );"},
+		{false, "a.php", "<?php /** @Route(a) */ function f() {}", "<?php /** @Route(b) */ function f() {}"},
+		{false, "a.php", "<?php ?> a <?php ", "<?php ?> a  b <?php "},
+		{true, "a.cs", "class A { void F() { G(x); } }", "class A {\n // so\n void F() { G( x ); } }"},
+		{false, "a.cs", "class A { void F() { G(x); } }", "class A { void F() { G(ref x); } }"},
+		{false, "a.cs", "class A { int x = 1 +\n#if A\n1\n#else\n2\n#endif\n; }", "class A { int x = 1 +\n#if A\n1\n#else\n3\n#endif\n; }"},
+		{true, "a.c", "int f(void) { return 1; }", "/* So. */\nint f(void)\n{\n  return 1;\n}\n"},
+		{false, "a.c", "#define F(x) (x)\n", "#define F (x) (x)\n"},
+		{false, "a.c", "MY_API int f(void);", "NO_API int f(void);"},
+		{false, "a.c", "int x = SQUARE((a + b));", "int x = SQUARE(a + b);"},
 	} {
 		if got := SameCode(c.path, []byte(c.before), []byte(c.after)); got != c.same {
 			t.Errorf("SameCode(%s, %q, %q) = %v", c.path, c.before, c.after, got)

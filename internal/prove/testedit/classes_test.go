@@ -171,3 +171,33 @@ func TestRuby(t *testing.T) {
 		to("weakened StockTest.test_count", "assert_equal 3, count", "assert count"),
 	)
 }
+
+const cppSample = `#include <gtest/gtest.h>
+
+namespace {
+TEST_F(Price, Tax) {
+  int got = tax(100);
+  EXPECT_EQ(got, 119) << "gross";
+}
+}
+
+TEST_CASE("takes tax off", "[price]") {
+  REQUIRE(net(119) == 100);
+}
+`
+
+func TestCpp(t *testing.T) {
+	const first = "EXPECT_EQ(got, 119)"
+	testSample(t, "test/price_test.cc", cppSample, []string{"Price.Tax", "takes tax off"},
+		to("", first, "EXPECT_EQ(got,119) /* so */"),
+		to("expectation Price.Tax", "119", "120"),
+		to("moved Price.Tax", "Tax)", "Vat)"),
+		to("removed Price.Tax, added Price.DISABLED_Tax", "Tax)", "DISABLED_Tax)"),
+		to("skipped Price.Tax", first, "GTEST_SKIP(); "+first),
+		to("skipped Price.Tax", "namespace", "#ifdef NEVER\nnamespace", "TEST_CASE", "#endif\nTEST_CASE"),
+		to("skipped takes tax off", "[price]", "[price][.]"),
+		to("weakened Price.Tax", first, "EXPECT_GT(got, 0)"),
+		to("weakened Price.Tax", first, "if (false) "+first),
+		to("weakened takes tax off", "== 100", "!= 0"),
+	)
+}

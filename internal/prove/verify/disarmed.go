@@ -162,6 +162,9 @@ func (v *verification) resultsOf(s *suspect, results []runner.Result) []runner.R
 	}); len(broken) > 0 {
 		return broken
 	}
+	if programs := pick(isProgram); !s.open && len(programs) > 0 && len(pick(func(r runner.Result) bool { return r.File == s.File })) == 0 {
+		return programs
+	}
 	// A case whose title is computed has the results that are no other's.
 	known := v.gate.Cases(s.File, v.sourceOf(s))
 	isKnown := func(name string) bool {

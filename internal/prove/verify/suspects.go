@@ -154,5 +154,8 @@ func (v *verification) isSelectable(c testedit.Case) bool {
 	for _, other := range v.cases(c.File) {
 		known += len(v.results.Outcomes(other.File, other.Name))
 	}
-	return known >= len(v.results.Outcomes(c.File, ""))
+	return known >= len(v.results.Outcomes(c.File, "")) && (known > 0 || !slices.ContainsFunc(v.tests, isProgram))
 }
+
+// isProgram reports whether a result is that of a whole program of tests, which may hold the cases of any file.
+func isProgram(r runner.Result) bool { return r.File == "" && r.Name != "" }
