@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/ctx/ctx/internal/base/text"
@@ -162,10 +163,10 @@ func pair(before, after []*Case) map[*Case]*Case {
 
 // place identifies a test whose title is computed from a table by its suite, since the title may be reworded with the rest.
 func (c *Case) place() identity {
-	if len(c.found.Tables) == 0 || c.found.Written == nil || c.found.Suite == nil || !c.found.Written.Has(code.Name) {
+	if len(c.found.Tables) == 0 || c.found.Written == nil || !c.found.Written.Has(code.Name) {
 		return identity{}
 	}
-	return identity{c.File, c.found.Suite.Name, sumOf(tokensOf(c.found.Tables...))}
+	return identity{c.File, strings.TrimSuffix(c.Name, c.found.Title), sumOf(tokensOf(c.found.Tables...))}
 }
 
 // classify returns "" for a test that is unchanged.

@@ -61,7 +61,7 @@ func (v *verification) suspects() []*suspect {
 		return suspects
 	}
 	for _, e := range v.gate.TestEdits() {
-		if !proof.Disarms(e) && (e.Kind != testedit.Moved || v.results.CasePassed(e.New.File, e.New.Name)) {
+		if !proof.Disarms(e) && (e.Kind != testedit.Moved || v.hasPassed(e.New)) {
 			continue
 		}
 		if old := v.gate.Former(v.gate.File(e.Old.File)); !v.wentWithItsCode(e, old) {
@@ -145,6 +145,16 @@ func (v *verification) deselected() (tests []runner.Result) {
 		}
 	}
 	return tests
+}
+
+// hasPassed reports whether a case ran and passed. One whose title is computed has the results that are no other's.
+func (v *verification) hasPassed(c *testedit.Case) bool {
+	if len(v.results.Outcomes(c.File, c.Name)) > 0 || v.isSelectable(*c) {
+		return v.results.CasePassed(c.File, c.Name)
+	}
+	return !slices.ContainsFunc(v.tests, func(t runner.Result) bool {
+		return t.File == c.File && t.Outcome != runner.Passed && !slices.ContainsFunc(v.cases(c.File), func(known testedit.Case) bool { return known.Name == t.Name })
+	})
 }
 
 // isSelectable reports whether the absence of a case from the results means that it did not run.
