@@ -78,7 +78,7 @@ func (j *judge) judgeStack(ctx context.Context, edits []accepted) (left []accept
 		}
 	}
 	fresh, err := j.check(ctx, layers...)
-	if fmt.Printf("%d edits together bring %d new lines\n", len(made), len(fresh)); err != nil || len(fresh) == 0 {
+	if fmt.Printf("%d edits together bring %d new lines%s\n", len(made), len(fresh), excerpt(fresh)); err != nil || len(fresh) == 0 {
 		return left, err
 	}
 	good, bad := 0, len(made)
@@ -94,8 +94,12 @@ func (j *judge) judgeStack(ctx context.Context, edits []accepted) (left []accept
 		}
 	}
 	j.broken++
-	fmt.Printf("BROKEN %s, on top of %d others:\n  %s\n", made[good], good, strings.Join(fresh[:min(len(fresh), 10)], "\n  "))
+	fmt.Printf("BROKEN %s, on top of %d others%s\n", made[good], good, excerpt(fresh))
 	return slices.Concat(made[bad:], left), nil
+}
+
+func excerpt(lines []string) string {
+	return strings.Join(append([]string{""}, lines[:min(len(lines), 20)]...), "\n  ")
 }
 
 // incidental matches what an edit changes in a diagnostic that it did not cause: paths, positions and new names.

@@ -79,7 +79,39 @@ func (g *Graph) namesakesOf(start eval.Decl) namesakes {
 			neighbours[d], neighbours[base] = append(neighbours[d], base), append(neighbours[base], d)
 		}
 	}
+	if start.Unit.Family.Mixins && len(members) > 1 {
+		for _, mixed := range g.mixedTogether(members) {
+			for _, d := range mixed[1:] {
+				neighbours[d], neighbours[mixed[0]] = append(neighbours[d], mixed[0]), append(neighbours[mixed[0]], d)
+			}
+		}
+	}
 	return namesakes{members, eval.Filter(members, g.isShaped), neighbours}
+}
+
+// mixedTogether lists, for each class with several bases that inherits some of members, which they are.
+func (g *Graph) mixedTogether(members []eval.Decl) (sets [][]eval.Decl) {
+	var files []index.FileID
+	for _, d := range members {
+		if owner, ok := g.ev.Holder(d).Owner(); ok {
+			files = append(files, g.view.Mentioning(owner.Name())...)
+		}
+	}
+	for _, file := range g.ev.InFamily(members[0].Unit.Family, slices.Compact(slices.Sorted(slices.Values(files)))) {
+		u := g.ev.Unit(file)
+		for scope, s := range u.Scopes {
+			if s.Kind != facts.ScopeClass || s.Exprs.Len < 2 {
+				continue
+			}
+			lineage := g.ev.Lineage(eval.BodyValue(u, facts.ScopeID(scope)))
+			if inherited := eval.Filter(members, func(d eval.Decl) bool {
+				return slices.ContainsFunc(lineage, eval.BodyValue(d.Unit, d.Binding().Scope).SameBody)
+			}); len(inherited) > 1 {
+				sets = append(sets, inherited)
+			}
+		}
+	}
+	return sets
 }
 
 // connected lists the members that overriding connects with start, in either direction.

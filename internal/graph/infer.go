@@ -11,39 +11,43 @@ import (
 
 // This file finds what is put into the variables and parameters of code without types.
 
-// Infer makes those uses of a member certain whose receivers have no declared type, but hold
-// the same thing whichever of the repository's calls and assignments gives it to them.
+// Infer corrects the uses of a member by all that the repository's calls and assignments put into their receivers.
+// A receiver without a type may turn out to hold one thing only, and a field to hold more than its class puts there.
 func (g *Graph) Infer(name string, uses []Use) {
-	open := map[int]facts.ExprID{}
-	var order []int
-	for i, use := range uses {
-		u := g.ev.Unit(use.File)
-		if _, untyped := u.Family.Rules.(eval.Untyped); !untyped || use.Position != Selected || use.Certainty == api.CertaintyExact || use.United {
+	type question struct {
+		use *Use
+		id  facts.ExprID
+	}
+	var questions []question
+	for i := range uses {
+		use, u := &uses[i], g.ev.Unit(uses[i].File)
+		if _, untyped := u.Family.Rules.(eval.Untyped); !untyped || use.Position != Selected || use.United {
 			continue
 		}
 		for _, id := range u.Occurrences(name) {
-			if e := &u.Exprs[id]; e.Op == facts.OpMember && int(e.At) == use.Span.Start {
-				open[i], order = id, append(order, i)
+			e := &u.Exprs[id]
+			if e.Op == facts.OpMember && int(e.At) == use.Span.Start && (use.Certainty != api.CertaintyExact || u.Exprs[e.X].Op == facts.OpMember) {
+				questions = append(questions, question{use, id})
 			}
 		}
 	}
-	if len(order) == 0 {
-		return
-	}
 	ev := eval.Infer(g.View(), g.feeds, func(ev *eval.Evaluator) {
-		for _, i := range order {
-			ev.Resolve(ev.Unit(uses[i].File), open[i])
+		for _, q := range questions {
+			ev.Resolve(ev.Unit(q.use.File), q.id)
 		}
 	})
 	if ev == nil {
 		return
 	}
-	for _, i := range order {
-		was, u := uses[i], ev.Unit(uses[i].File)
-		use := (&Graph{ev: ev, view: ev.View}).expressionUse(u, open[i])
-		if receiver := ev.Eval(u, u.Exprs[open[i]].X); use.Certainty == api.CertaintyExact && !receiver.IsPending() {
-			use.File, use.Span, use.Line = was.File, was.Span, was.Line
-			uses[i] = use
+	inferring := &Graph{ev: ev, view: ev.View}
+	for _, q := range questions {
+		was, u := *q.use, ev.Unit(q.use.File)
+		use, receiver := inferring.expressionUse(u, q.id), ev.Eval(u, u.Exprs[q.id].X)
+		isSettled := was.Certainty != api.CertaintyExact && use.Certainty == api.CertaintyExact && !receiver.IsPending()
+		isWidened := receiver.Known() && slices.ContainsFunc(use.Declarations, func(p Place) bool { return !slices.Contains(was.Declarations, p) })
+		if isSettled || was.Certainty == api.CertaintyExact && isWidened {
+			use.File, use.Span, use.Line, use.United = was.File, was.Span, was.Line, false
+			*q.use = use
 		}
 	}
 }

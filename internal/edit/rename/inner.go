@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -226,7 +227,7 @@ func (r *renaming) documents(s *site) bool {
 			continue
 		}
 		outline := r.view.Inner(s.id)
-		holder, declared := outline.At(s.span.Start), outline.NamedAt(place.Offset)
+		holder, declared := outline.At(s.subjectOffset(outline)), outline.NamedAt(place.Offset)
 		if holder != facts.ModuleIndex && outline.Symbols[holder].Kind == api.KindField {
 			holder = outline.Symbols[holder].Parent
 		}
@@ -239,6 +240,23 @@ func (r *renaming) documents(s *site) bool {
 		}
 	}
 	return false
+}
+
+// subjectOffset returns where the symbol starts that a site's /** comment */ stands above, whatever
+// blank lines and other comments lie between them. For any other site it returns the site's own offset.
+func (s *site) subjectOffset(outline *facts.Outline) int {
+	literal, ok := s.literalAt(s.span.Start)
+	if !ok || !bytes.HasPrefix(literal.Span.Of(s.doc.Text), []byte("/**")) {
+		return s.span.Start
+	}
+	for ok && literal.Kind == facts.Comment {
+		next := len(s.doc.Text) - len(bytes.TrimLeft(s.doc.Text[literal.Span.End:], " \t\r\n"))
+		if n := outline.At(next); n != facts.ModuleIndex && outline.Symbols[n].Span.Start == next && outline.Symbols[n].Kind != api.KindParameter {
+			return next
+		}
+		literal, ok = s.literalAt(next)
+	}
+	return s.span.Start
 }
 
 // uses lists the occurrences of name that a rename could affect.

@@ -37,6 +37,7 @@ type Traits struct {
 	ClosedModules bool // a module is no value, so no unknown receiver is one
 	Keywords      bool // a call may pass an argument by the name of its parameter
 	Nominal       bool // an inherited member may implement an interface that only a subclass names, as it may with Overloads
+	Mixins        bool // a class may have several bases, of which one replaces the members of another
 	MapLoop       MapLoop
 	// DefaultExport is the export that importers name as they please, if there is one.
 	DefaultExport string

@@ -24,7 +24,7 @@ type resolver struct {
 // Resolver implements eval.Language.
 func (Language) Resolver(ev *eval.Evaluator) (eval.Traits, eval.Rules) {
 	traits := eval.Traits{
-		Sequential: true, Keywords: true, MapLoop: eval.LoopKeys, CallMethod: "__call__", SubscriptMethod: "__getitem__", IterateMethod: "__iter__",
+		Sequential: true, Mixins: true, Keywords: true, MapLoop: eval.LoopKeys, CallMethod: "__call__", SubscriptMethod: "__getitem__", IterateMethod: "__iter__",
 	}
 	return traits, &resolver{ByName: eval.ByName{Ev: ev}, modules: map[[2]string]eval.Value{}, packages: map[string]bool{}}
 }
@@ -217,6 +217,22 @@ func (r *resolver) MayUse(d eval.Decl, files []index.FileID) []index.FileID {
 	}
 	loaders := slices.Concat(r.Ev.View.Mentioning(RunsOthers), r.Ev.View.Mentioning(facts.ImportKey("import_ipynb")), r.Ev.View.Mentioning(facts.ImportKey("ipynb")))
 	return eval.Filter(files, func(file index.FileID) bool { return file == d.Unit.ID || slices.Contains(loaders, file) })
+}
+
+// Refine takes the classes in a __mro__ for the class itself, since their members of one name are a group with its own.
+func (r *resolver) Refine(u *eval.Unit, id facts.ExprID, d eval.Denotation) eval.Denotation {
+	e := &u.Exprs[id]
+	if e.Op != facts.OpMember || u.Strings[e.Name] != "__mro__" {
+		return d
+	}
+	class := r.Ev.Eval(u, e.X)
+	if of := &u.Exprs[e.X]; of.Op == facts.OpMember && u.Strings[of.Name] == "__class__" {
+		class = eval.TypeOf(r.Ev.Eval(u, of.X))
+	}
+	if class.Kind != eval.TypeValue || !class.HasBody() {
+		return eval.Denote(eval.Value{})
+	}
+	return eval.Denote(eval.Builtin(facts.ListType, class))
 }
 
 func (*resolver) ExtensionFiles(eval.Value, string) []index.FileID { return nil }
