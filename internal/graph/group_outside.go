@@ -6,6 +6,7 @@ import (
 
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/graph/eval"
+	"github.com/ctx/ctx/internal/index"
 )
 
 // outside returns the place that suggests that code outside the repository knows d by its name, or nil.
@@ -26,6 +27,12 @@ func (g *Graph) outside(d eval.Decl) *Place {
 		return &Place{file, offset}
 	}
 	return nil
+}
+
+// HasOutsideBase reports whether the type that has the member sym derives from something outside the repository, or unknown.
+func (g *Graph) HasOutsideBase(sym index.Sym) bool {
+	d, ok := g.ev.DeclOf(sym)
+	return !ok || !g.ev.Holder(d).HasBody() || slices.ContainsFunc(g.ev.Lineage(g.ev.Holder(d)), func(base eval.Value) bool { return !base.HasBody() })
 }
 
 // hasOpenBase reports whether d's type has an outside ancestor that may know d's name.

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -101,13 +102,13 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 		if !byKeyword(subject.Symbol) {
 			return nil
 		}
-		return reachOf(subject.Graph, subject.Functions).mayCarry
+		return reachOf(subject.Graph, subject.Functions, subject.Name, positionOf(subject)).mayCarry
 	}
 	class := subject.Type()
 	isDynamic := class.Sym.N != facts.ModuleIndex && slices.ContainsFunc(relatives(class), func(c rules.Symbol) bool { return dynamic().MatchString(c.Text()) })
 	var constructor reach
 	if subject.Flags&facts.Assigned == 0 && strings.HasPrefix(subject.Signature, subject.Name+":") && class.Sym.N != facts.ModuleIndex {
-		constructor = reachOf(subject.Graph, []index.Sym{class.Sym})
+		constructor = reachOf(subject.Graph, []index.Sym{class.Sym}, subject.Name, math.MaxInt32)
 	}
 	isMember := subject.Kind == api.KindConstant && derives(class, "Enum")
 	return func(s rules.InnerSite) bool {

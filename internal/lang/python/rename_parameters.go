@@ -1,6 +1,7 @@
 package python
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -14,9 +15,9 @@ import (
 	"github.com/ctx/ctx/internal/lang/rules"
 )
 
-// parameterNode returns the whole parameter that s is.
-func parameterNode(s rules.Symbol) syntax.Node {
-	n := s.File.Nodes()(s.NameSpan.Start)
+// parameterAt returns the whole parameter whose name is at an offset.
+func parameterAt(f rules.File, offset int) syntax.Node {
+	n := f.Nodes()(offset)
 	for n.OK() && n.Parent().Kind() != "parameters" {
 		n = n.Parent()
 	}
@@ -53,7 +54,7 @@ func parameterOutside(s rules.Subject) *rules.Reliance {
 		}
 		return because("may ask pytest for a fixture")
 	}
-	for decorator := range parameterNode(s.Symbol).Parent().Parent().Parent().NamedChildren() {
+	for decorator := range parameterAt(s.File, s.NameSpan.Start).Parent().Parent().Parent().NamedChildren() {
 		name := decorator.FirstNamed()
 		if name.Kind() == "call" {
 			name = name.Field("function")
@@ -62,7 +63,7 @@ func parameterOutside(s rules.Subject) *rules.Reliance {
 			return because("belongs to a function whose decorator may pass it by name")
 		}
 	}
-	if isDunder(function.Name) && function.Name != "__call__" {
+	if isDunder(function.Name) && (function.Name != "__call__" || !slices.ContainsFunc(s.Functions, s.Graph.HasOutsideBase)) {
 		return nil
 	}
 	return s.Outside
@@ -80,12 +81,48 @@ func isOwn(function rules.Symbol, decorator syntax.Node) bool {
 // A reach is the ways in which a keyword can come to a function without being written in a call of it.
 type reach struct {
 	names  []string // by which it is called
-	spread bool     // a call of it has "**"
+	spread bool     // a call of it leaves the parameter to a "**"
 	handed bool     // it is used as a value, so anything unknown may be it
 }
 
-// reachOf looks at every use of some functions or classes.
-func reachOf(g *graph.Graph, callables []index.Sym) (r reach) {
+// positionOf returns the latest place, not counting the receiver, at which one of the functions takes the parameter.
+func positionOf(s rules.Subject) (latest int) {
+	for _, place := range s.Places {
+		own, position := parameterAt(rules.File{View: s.File.View, ID: place.File}, place.Offset), 0
+		for n := range own.Parent().NamedChildren() {
+			switch {
+			case n == own:
+				latest = max(latest, position)
+			case strings.HasPrefix(n.Text(), "*"):
+				position = math.MaxInt32
+			case n.Kind() != "positional_separator" && (position > 0 || !isReceiver(n)):
+				position++
+			}
+		}
+	}
+	return latest
+}
+
+func isReceiver(n syntax.Node) bool { return n.Text() == "self" || n.Text() == "cls" }
+
+// mayLeaveToSpread reports whether a call has "**", and does not itself pass the parameter of this name and position.
+func mayLeaveToSpread(arguments syntax.Node, name string, position int) bool {
+	if isReceiver(arguments.FirstNamed()) || eval.IsCapitalised(string(lastName(arguments.Prev().Field("object")))) {
+		position++ // as in Base.save(self)
+	}
+	for n := range arguments.NamedChildren() {
+		switch kind := n.Kind(); {
+		case kind == "keyword_argument" && n.Field("name").Text() == name:
+			return false
+		case kind != "keyword_argument" && !strings.HasPrefix(n.Text(), "*"):
+			position--
+		}
+	}
+	return position >= 0 && arguments.Child("dictionary_splat").OK()
+}
+
+// reachOf looks at every use of some functions or classes, for their parameter of a name and position.
+func reachOf(g *graph.Graph, callables []index.Sym, name string, position int) (r reach) {
 	trees := map[index.FileID]func(int) syntax.Node{}
 	look := func(file index.FileID, offset int) {
 		n := eval.Remember(trees, file, func(id index.FileID) func(int) syntax.Node { return rules.File{View: g.View(), ID: id}.Nodes() })(offset)
@@ -94,7 +131,7 @@ func reachOf(g *graph.Graph, callables []index.Sym) (r reach) {
 		}
 		switch holder := n.Parent(); {
 		case n.FieldName() == "function":
-			r.spread = r.spread || holder.Field("arguments").Child("dictionary_splat").OK()
+			r.spread = r.spread || mayLeaveToSpread(holder.Field("arguments"), name, position)
 		case n.FieldName() == "object", n.FieldName() == "name", isArgument(n, "isinstance", "issubclass"), holder.FieldName() == "superclasses", inAnnotation(n):
 		default:
 			r.handed = true
