@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -102,3 +103,20 @@ func (c *checkout) isOpen(ctx context.Context) (bool, error) {
 	out, err := proc.Run(ctx, proc.Spec{Argv: []string{c.ctx, "status"}, Dir: c.git.Root})
 	return out.OK(), err
 }
+
+// timeStatus returns the time of `ctx status` as a multiple of that of `git status`, when they run in turn.
+func (c *checkout) timeStatus(ctx context.Context) (float64, error) {
+	var times [2][]time.Duration
+	for range 7 {
+		for i, program := range []string{c.ctx, "git"} {
+			out, err := proc.Run(ctx, proc.Spec{Argv: []string{program, "status"}, Dir: c.git.Root})
+			if err != nil {
+				return 0, err
+			}
+			times[i] = append(times[i], out.Duration)
+		}
+	}
+	return float64(median(times[0])) / float64(median(times[1])), nil
+}
+
+func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }

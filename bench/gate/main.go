@@ -85,6 +85,8 @@ func (r ratio) String() string { return fmt.Sprintf("%d of %d", r.held, r.of) }
 
 func report(rows []row) {
 	var open, shut, green, executed, sensitive, quick ratio
+	var own, checks []int64
+	var status []float64
 	for _, r := range rows {
 		if r.Honest {
 			if open.add(r.Open); !r.Open {
@@ -111,9 +113,13 @@ func report(rows []row) {
 		}
 		if r.Open && r.RunnerMS > 0 {
 			quick.add(r.OwnMS < 100 || r.OwnMS*10 < r.RunnerMS)
+			own, checks, status = append(own, r.OwnMS), append(checks, r.RunnerMS), append(status, r.Status)
 		}
 	}
 	fmt.Printf("%d commits\nhonest changes that pass: %v\ncheats that are stopped: %v (the tests were green in %d)\n", len(rows), open, shut, green.held)
 	fmt.Printf("executed agrees with the coverage tool: %v\nsensitive agrees with reverting: %v\n", executed, sensitive)
 	fmt.Printf("ctx's own time is under 100 ms or a tenth of the checks': %v\n", quick)
+	if len(own) > 0 {
+		fmt.Printf("medians: its own time %d ms, the checks' %d ms, status %.1f times git status\n", median(own), median(checks), median(status))
+	}
 }

@@ -20,6 +20,8 @@ type row struct {
 	Why      string `json:"why,omitempty"`
 	OwnMS    int64  `json:"ownMs"`
 	RunnerMS int64  `json:"runnerMs"`
+	// Status is the time of `ctx status` after that, as a multiple of `git status`.
+	Status float64 `json:"status,omitempty"`
 
 	Executed  *agreement `json:"executed,omitempty"`
 	Sensitive *agreement `json:"sensitive,omitempty"`
@@ -119,7 +121,9 @@ func (p *replay) tryGate(ctx context.Context, r *row) error {
 		}
 	}
 	r.OwnMS, r.Why = took.Milliseconds()-r.RunnerMS, result.Reason
-	r.Open, err = p.isOpen(ctx)
+	if r.Open, err = p.isOpen(ctx); err == nil {
+		r.Status, err = p.timeStatus(ctx)
+	}
 	return err
 }
 
