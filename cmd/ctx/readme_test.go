@@ -42,8 +42,8 @@ func TestReadmeLoop(t *testing.T) {
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), testenv.GitEnv()...)
 	out, err := cmd.Output()
 	// What is left out never reaches into the next command's output.
-	const anyOutput = `[^\n]*(?:\n(?:[^$\n][^\n]*|\$ go [^\n]*)?)*`
-	want := regexp.MustCompile(`\A` + strings.ReplaceAll(regexp.QuoteMeta(session), "…", anyOutput) + `\z`)
+	const anyOutput = `[^\n]*(?:\n(?:[^$\n][^\n]*)?)*`
+	want := regexp.MustCompile(`\A` + strings.ReplaceAll(regexp.QuoteMeta(session), "…", anyOutput) + ` M price\.go\n\z`)
 	if err != nil || !want.Match(out) {
 		t.Errorf("the session went differently (%v):\n%s", err, out)
 	}
