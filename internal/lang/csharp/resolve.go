@@ -32,7 +32,13 @@ func newResolver(ev *eval.Evaluator) (eval.Traits, eval.Rules) {
 	return traits, &resolver{eval.ByName{Ev: ev}, types, dialect.Overloads{Ev: ev, Fits: types.Fits, Same: types.Same}, map[string]*project{}}
 }
 
-var usingItem = rules.Pattern(`<Using\s+Include="([\w.]+)"`)
+var (
+	usingItem      = rules.Pattern(`<Using\s+Include="([\w.]+)"`)
+	implicitUsings = rules.Pattern(`(?i)<ImplicitUsings>\s*(?:enable|true)`)
+)
+
+// implicitNamespaces are those that the SDK imports for a project which asks for it.
+const implicitNamespaces = "System System.Collections.Generic System.IO System.Linq System.Net.Http System.Threading System.Threading.Tasks"
 
 // projectOf returns the nearest project at or above a folder, or else that of the root.
 func (r *resolver) projectOf(dir string) *project {
@@ -49,6 +55,9 @@ func (r *resolver) projectOf(dir string) *project {
 				continue
 			}
 			settings, _ := r.Ev.ReadFile(name)
+			if implicitUsings().Match(settings) {
+				p.usings = slices.Concat(p.usings, strings.Fields(implicitNamespaces))
+			}
 			for _, match := range usingItem().FindAllSubmatch(settings, -1) {
 				p.usings = append(slices.Clip(p.usings), string(match[1]))
 			}

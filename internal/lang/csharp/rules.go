@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/ctx/ctx/api"
+	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/lang/dialect"
 	"github.com/ctx/ctx/internal/lang/rules"
@@ -42,8 +43,19 @@ func isLookup(s rules.Site) bool {
 // isDirectiveText holds for the title of a region, and the message of #error.
 func isDirectiveText(s rules.Site) bool { return s.Node.Kind() == "preproc_arg" }
 
-// relied finds an attribute that leaves out the suffix of its class.
+// standIn matches a file that declares a type of the platform for the frameworks which lack it.
+var standIn = rules.Pattern(`(?ms)^[ \t]*#if\b.*^[ \t]*namespace System\b|^[ \t]*namespace System\b.*^#if\b`)
+
+// relied finds a stand-in for a type of the platform, and an attribute that leaves out the suffix of its class.
 func relied(s rules.Symbol) *rules.Reliance {
+	if found := s.InGroup(func(s rules.Symbol) *rules.Reliance {
+		if src := s.File.Text(); s.Flags&facts.Exported == 0 || !standIn().Match(src[:min(len(src), s.NameSpan.Start)]) {
+			return nil
+		}
+		return &rules.Reliance{Place: s.Place(), Why: "stands in for a part of .NET, which keeps its name under other frameworks"}
+	}); found != nil {
+		return found
+	}
 	short, isAttribute := strings.CutSuffix(s.Name, attributeSuffix)
 	if !isAttribute || s.Kind != api.KindClass {
 		return nil
