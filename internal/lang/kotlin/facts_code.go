@@ -380,10 +380,17 @@ func (l *linker) scopeFunction(name string, subject facts.ExprID) facts.ExprID {
 	return 0
 }
 
-// fallbackReceiver returns null for the standard functions whose lambdas have no receiver.
+// fallbackReceiver returns the receiver of a standard function's lambda: what it builds, or null if it has none.
 func (l *linker) fallbackReceiver(name string) facts.ExprID {
-	if library.Callbacks.Has(name) || plainCallbacks.Has(name) || strings.HasPrefix(name, "assert") {
+	switch {
+	case library.Callbacks.Has(name) || plainCallbacks.Has(name) || strings.HasPrefix(name, "assert"):
 		return l.Literal(facts.NullType)
+	case name == "buildList" || name == "buildSet":
+		return l.Literal(facts.ListType)
+	case name == "buildMap":
+		return l.Literal(facts.MapType)
+	case name == "buildString":
+		return l.Literal("StringBuilder")
 	}
 	return 0
 }

@@ -168,10 +168,15 @@ func (r resolver) AnswersOutside(d eval.Decl) bool {
 		bases, _ := r.ev.Overridden(d)
 		return len(bases) == 0
 	}
+	if isKotlin(d.Unit) && d.Name() == "finalize" && d.Body().Kind == eval.FunctionValue {
+		return len(eval.Parameters(d.Body())) == 0
+	}
 	return r.Rules.AnswersOutside(d)
 }
 
-func (resolver) LinksByName(d eval.Decl) bool { return d.Name() == "main" || d.Has(facts.Overriding) }
+func (resolver) LinksByName(d eval.Decl) bool {
+	return d.Name() == "main" && isPlain(d) || d.Has(facts.Overriding)
+}
 
 // OtherNames are the accessors of a property of Kotlin, and the property of an accessor of Java.
 func (resolver) OtherNames(d eval.Decl) []string {

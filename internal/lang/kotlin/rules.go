@@ -1,6 +1,7 @@
 package kotlin
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -21,8 +22,13 @@ var ruleSet = rules.Set{
 	Server: rules.Server{Command: []string{"kotlin-language-server"}, Install: "brew install kotlin-language-server"},
 	Rename: rules.Rename{
 		AcrossFiles: true, Neighbours: neighbours, Coexist: dialect.AreOverloads, Relied: relied,
-		IsLookup: isLookup, IsProse: isInTitle, BindsByName: java.Language.RuleSet.Rename.BindsByName,
+		IsLookup: isLookup, IsProse: isInTitle, BindsByName: bindsByName,
 	},
+}
+
+// bindsByName is Java's rule, but for the lists of a library's interface, which a task writes anew.
+func bindsByName(s rules.Site) bool {
+	return path.Ext(s.Path) != ".api" && java.Language.RuleSet.Rename.BindsByName(s)
 }
 
 var byName = rules.Pattern(`(?:Source|[mM]ethod|Field)\w*\([^()]*["#]$`)
