@@ -63,8 +63,9 @@ func elementOf(ev *eval.Evaluator, f eval.Value, args eval.Arguments) eval.Value
 }
 
 // plainCallbacks take lambdas without a receiver, as those of library.Callbacks do.
-const plainCallbacks eval.WordList = " check checkNotNull fold forEachIndexed getOrElse getOrPut lazy mapIndexed mapKeys mapValues " +
-	"repeat require requireNotNull run synchronized "
+const plainCallbacks eval.WordList = " associateByTo associateTo check checkNotNull dropWhile filterIndexed filterKeys filterTo filterValues " +
+	"firstNotNullOfOrNull flatMapTo fold forEachIndexed getOrElse getOrPut ifEmpty joinTo lazy mapIndexed mapKeys mapNotNullTo mapTo mapValues " +
+	"maxByOrNull maxOf minByOrNull minOf repeat require requireNotNull run sortedByDescending synchronized "
 
 // commonMembers are members and extensions of the standard library.
 const commonMembers eval.WordList = " also appendLine apply copy let plus run takeIf takeUnless to toList toMap toSet use with "

@@ -1,6 +1,7 @@
 package php
 
 import (
+	"bytes"
 	"path"
 	"regexp"
 	"slices"
@@ -24,7 +25,7 @@ var ruleSet = rules.Set{
 	Server: rules.Server{Command: []string{"phpactor", "language-server"}, Install: "install phpactor.phar ~/.local/bin/phpactor"},
 	Rename: rules.Rename{
 		AcrossFiles: true, NamesFile: true, Neighbours: neighbours,
-		Reserved: isMagic, IsLookup: isLookup, NamesNoSymbol: namesNoSymbol, Clash: clashesInCase, Relied: relied,
+		Reserved: isMagic, IsLookup: isLookup, BindsByName: isCodeInText, NamesNoSymbol: namesNoSymbol, Clash: clashesInCase, Relied: relied,
 	},
 }
 
@@ -64,6 +65,25 @@ func isLookup(s rules.Site) bool {
 	}
 	return holder.Kind() != "subscript_expression" && s.Node.Parent().Next().Kind() != "=>"
 }
+
+// isCodeInText holds for code that may be run later: a call of a method in a string, and any use in a file of another kind that has PHP in it.
+func isCodeInText(s rules.Site) bool {
+	before, after := s.Before(), s.After()
+	calls := s.Target.Kind == api.KindMethod && strings.HasPrefix(after, "(")
+	switch {
+	case !s.InData():
+		return false
+	case s.Literal != nil:
+		return calls && onVariable().MatchString(before)
+	case !bytes.Contains(s.Src, []byte("<?php")):
+		return false
+	case s.Target.Kind.Container():
+		return strings.HasPrefix(after, "::") || !strings.HasPrefix(after, `\`) && (strings.HasSuffix(before, `\`) || strings.HasSuffix(before, "new "))
+	}
+	return calls && strings.HasSuffix(before, "->") || s.Target.IsMember() && strings.HasSuffix(before, s.Target.Owner().Name+"::")
+}
+
+var onVariable = rules.Pattern(`\$\w+(?:->\w+)*->$`)
 
 // ignoresCase reports whether PHP finds s however its name is capitalised.
 func ignoresCase(s rules.Symbol) bool { return s.Kind.Container() || s.Kind.Callable() }
