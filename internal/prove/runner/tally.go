@@ -46,6 +46,17 @@ func Between(line, prefix, stop string) (string, bool) {
 	return strings.TrimSpace(rest), ok
 }
 
+// Explain notes as Lines those between each line that opens and the next that closes, except for noise, which may be nil.
+func (t *Tally) Explain(lines []string, opens, closes, noise func(line string) bool) {
+	open := false
+	for _, line := range lines {
+		if open = open && !closes(line); open && (noise == nil || !noise(line)) {
+			t.Lines = append(t.Lines, line)
+		}
+		open = open || opens(line)
+	}
+}
+
 // NameFailure notes the test that a line with one of the prefixes names.
 func (t *Tally) NameFailure(line, stop string, prefixes ...string) {
 	for _, prefix := range prefixes {

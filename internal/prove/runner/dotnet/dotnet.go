@@ -140,9 +140,13 @@ func (vstest) Scan(lines []string, _ bool) (t runner.Tally) {
 		if _, counts, found := strings.Cut(strings.ReplaceAll(line, " ", ""), "!-Failed:"); found {
 			failed := runner.Number(":"+counts, ":")
 			t.Add(failed+runner.Number(counts, "Passed:"), failed)
-		} else if strings.HasSuffix(line, "]") {
+		} else if !strings.HasPrefix(line, "  Failed to ") {
 			t.NameFailure(line, " [", "  Failed ")
 		}
 	}
+	ends := func(line string) bool {
+		return strings.HasPrefix(line, "  Failed ") || strings.HasPrefix(line, "Results File: ") || strings.HasPrefix(line, "Failed!")
+	}
+	t.Explain(lines, func(line string) bool { return line == "  Error Message:" }, ends, isLibraryFrame)
 	return t
 }

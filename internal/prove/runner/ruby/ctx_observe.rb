@@ -45,7 +45,7 @@ module CtxObserve
     def why(error)
       return "" unless error
 
-      frames = Array(error.backtrace).grep_v(%r{/(?:gems|lib/ruby|rubygems-integration)/|ctx_observe|/bin/rspec|\A<internal})
+      frames = Array(error.backtrace).grep_v(%r{/(?:gems|lib/ruby|rubygems-integration)/|ctx_observe|/bin/(?:rspec|bundle)|\A<internal})
       "#{error.class}: #{text(error.message).strip}\n#{frames.map { |frame| text(frame) }.join("\n")}"
     end
 

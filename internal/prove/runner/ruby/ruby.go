@@ -109,6 +109,7 @@ func (rspec) Scan(lines []string, _ bool) (t runner.Tally) {
 			t.Failures = append(t.Failures, name)
 		}
 	}
+	t.Explain(lines, func(line string) bool { return line == "Failures:" }, func(line string) bool { return strings.HasPrefix(line, "Finished in ") }, nil)
 	return t
 }
 
@@ -132,5 +133,9 @@ func (minitest) Scan(lines []string, _ bool) (t runner.Tally) {
 			t.Add(runner.Count(line, "runs", "tests")-runner.Count(line, "skips", "omissions", "pendings"), runner.Count(line, "failures", "errors"))
 		}
 	}
+	opens := func(line string) bool {
+		return strings.HasSuffix(line, "Failure:") || strings.HasSuffix(line, "Error:")
+	}
+	t.Explain(lines, opens, func(line string) bool { return line == "" }, nil)
 	return t
 }
