@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -15,10 +16,18 @@ const maxExcerpt = 120
 // the text of the line, so that an id from before an edit never picks another site.
 func SiteAt(path string, doc, shown *text.Doc, offset int) api.Site {
 	line, column := doc.Position(offset)
-	excerpt := []rune(string(shown.Line(line)))
+	exact, masked := doc.Line(line), shown.Line(line)
+	if len(exact) > text.LongLine { // it may hold thousands of sites, so each looks only at its own part
+		around := func(whole []byte) []byte {
+			at := min(offset-doc.Lines(line, line).Start, len(whole))
+			return bytes.ToValidUTF8(whole[max(0, at-maxExcerpt/2):min(len(whole), at+maxExcerpt/2)], nil)
+		}
+		exact, masked = around(exact), around(masked)
+	}
+	excerpt := bytes.Runes(masked)
 	from := max(0, min(column-maxExcerpt/2, len(excerpt)-maxExcerpt))
 	return api.Site{
-		ID:   text.ShortSum(fmt.Appendf(nil, "%s:%d:%d:%s", path, line, column, doc.Line(line))),
+		ID:   text.ShortSum(fmt.Appendf(nil, "%s:%d:%d:%s", path, line, column, exact)),
 		File: path, Line: line, Column: column,
 		Text: strings.TrimSpace(string(excerpt[from:min(len(excerpt), from+maxExcerpt)])),
 	}

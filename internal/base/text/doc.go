@@ -45,6 +45,9 @@ type Doc struct {
 
 	once   sync.Once
 	starts []int
+
+	measured   sync.Once
+	milestones []milestone
 }
 
 // Plain wraps text that needs no decoding.
@@ -82,7 +85,32 @@ func (d *Doc) LineAt(offset int) int {
 // Position returns the 1-based line and column of offset. Columns count characters.
 func (d *Doc) Position(offset int) (line, column int) {
 	line = d.LineAt(offset)
-	return line, utf8.RuneCount(d.Text[d.Lines(line, line).Start:offset]) + 1
+	start := d.Lines(line, line).Start
+	if offset-start > LongLine {
+		return line, d.charactersBefore(offset) - d.charactersBefore(start) + 1
+	}
+	return line, utf8.RuneCount(d.Text[start:offset]) + 1
+}
+
+// LongLine is the size in bytes past which work for one place in a line must not go over all of the line.
+const LongLine = 4 << 10
+
+// A milestone says how many characters come before an offset.
+type milestone struct{ offset, characters int }
+
+func (d *Doc) charactersBefore(offset int) int {
+	d.measured.Do(func() {
+		for m := (milestone{}); m.offset < len(d.Text); {
+			d.milestones = append(d.milestones, m)
+			end := min(m.offset+LongLine, len(d.Text))
+			for end < len(d.Text) && !utf8.RuneStart(d.Text[end]) {
+				end++
+			}
+			m = milestone{end, m.characters + utf8.RuneCount(d.Text[m.offset:end])}
+		}
+	})
+	m := d.milestones[sort.Search(len(d.milestones), func(i int) bool { return d.milestones[i].offset > offset })-1]
+	return m.characters + utf8.RuneCount(d.Text[m.offset:offset])
 }
 
 // Lines returns the span of lines first to last, with the last line's ending.

@@ -41,6 +41,18 @@ func TestCleanGivesOneTextHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestColumnsOfALongLine(t *testing.T) {
+	const first = "é\n"
+	line := strings.Repeat("aé€😀\xff", LongLine/3)
+	d, want := Plain([]byte(first+line)), 0
+	for offset := range line {
+		want++
+		if n, column := d.Position(len(first) + offset); n != 2 || column != want {
+			t.Fatalf("offset %d is at %d:%d, want 2:%d", offset, n, column, want)
+		}
+	}
+}
+
 func TestLineHashesNameOneLineEach(t *testing.T) {
 	d := Plain([]byte(strings.Repeat("end\n", 3000)))
 	hashes, all := make([]string, d.LineCount()), d.LineHashes()

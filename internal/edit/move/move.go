@@ -10,6 +10,7 @@ import (
 
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/base/refusal"
+	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/edit"
 	"github.com/ctx/ctx/internal/edit/unindexed"
 	"github.com/ctx/ctx/internal/facts/symid"
@@ -21,7 +22,7 @@ import (
 
 // Move moves what the request names, and makes every import follow.
 func Move(ctx context.Context, p *project.Project, req api.MoveRequest) (*api.MoveResult, error) {
-	m := &mover{MoveRequest: req, project: p, sites: []api.Site{}}
+	m := &mover{MoveRequest: req, project: p, sites: []api.Site{}, shown: map[*text.Doc]*text.Doc{}}
 	edited, err := edit.Run(ctx, p, edit.Job{Format: "move", DryRun: req.DryRun}, func() (*edit.Plan, error) { return m.plan(ctx) })
 	if err != nil {
 		return nil, err
@@ -40,6 +41,7 @@ type mover struct {
 	sites     []api.Site
 	skipped   bool // some doubt was left as it is
 	warnings  []string
+	shown     map[*text.Doc]*text.Doc // each file that has a site, masked
 }
 
 func (m *mover) plan(ctx context.Context) (*edit.Plan, error) {

@@ -49,7 +49,11 @@ func (m *mover) settle() (open []moving.Doubt, err error) {
 }
 
 func (m *mover) describe(d moving.Doubt) api.Site {
-	site := edit.SiteAt(d.File.Path, d.File.Doc, m.project.Shown(d.File.Doc), d.Start)
+	doc := d.File.Doc
+	if m.shown[doc] == nil {
+		m.shown[doc] = m.project.Shown(doc)
+	}
+	site := edit.SiteAt(d.File.Path, doc, m.shown[doc], d.Start)
 	if site.Status = api.SiteUncertain; d.Harmless {
 		site.Status = api.SiteMention
 	}

@@ -33,7 +33,7 @@ func Focus(ctx context.Context, p *project.Project, req api.FocusRequest) (*api.
 	}
 	g, packer, budget := p.Graph(v), pack.New(p, v, tokencount.Estimate), req.MaxTokens.Or(tokencount.PageOf(ctx))
 	core := api.FocusResult{Entry: entryOf(v, sym), File: v.Path(sym.File)}
-	around := surveyor{p: p, graph: g, packer: packer, centre: sym}
+	around := surveyor{p: p, graph: g, packer: packer, centre: sym, excerpts: map[fileLine]string{}}
 	whole, err := around.survey()
 	if err != nil {
 		return nil, err

@@ -43,6 +43,13 @@ type surveyor struct {
 	graph  *graph.Graph
 	packer *pack.Packer
 	centre index.Sym
+	// excerpts holds each line once, since a minified one has all the callers.
+	excerpts map[fileLine]string
+}
+
+type fileLine struct {
+	file index.FileID
+	line int
 }
 
 // inside returns the symbol and its members.
@@ -136,7 +143,11 @@ func (s surveyor) addIncoming(n *api.Neighbourhood, e graph.Edge, lines []int) e
 		return err
 	}
 	excerpt := func(line int) string {
-		return text.Clip(strings.TrimSpace(s.p.Redactor.Mask(string(doc.Line(line)))), lineBytes)
+		key := fileLine{e.File, line}
+		if _, known := s.excerpts[key]; !known {
+			s.excerpts[key] = text.Clip(strings.TrimSpace(s.p.Redactor.Mask(string(doc.Line(line)))), lineBytes)
+		}
+		return s.excerpts[key]
 	}
 	neighbour.Excerpt = excerpt(e.Line)
 	for _, line := range slices.Compact(slices.Sorted(slices.Values(lines))) {

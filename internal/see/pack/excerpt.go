@@ -59,7 +59,12 @@ func (k *Packer) excerpt(sym index.Sym, form api.ItemForm) *excerpt {
 	s := f.symbol(sym.N)
 	e := &excerpt{Entry: Entry{sym, form, k.view.ID(sym), s.Hash, s.StartLine, s.EndLine}, offset: s.Span.Start}
 	e.text = f.show(sym.N, form)
-	e.cost, e.needs = k.count(e.text), f.surroundings(sym.N, form, e.text)
+	if twin, ok := k.priced[e.text]; ok {
+		e.text, e.cost = twin.text, twin.cost
+	} else {
+		e.cost, k.priced[e.text] = k.count(e.text), e
+	}
+	e.needs = f.surroundings(sym.N, form, e.text)
 	k.excerpts[excerptKey{sym, form}] = e
 	return e
 }
@@ -101,8 +106,18 @@ func (f source) symbol(n int) *facts.Symbol {
 // lines returns whole lines as they are shown. They are masked together, before
 // any is left out, so that no cut hides a secret from the mask.
 func (f source) lines(first, last int) string {
-	shown := strings.ToValidUTF8(string(text.LF(f.doc.Lines(first, last).Of(f.doc.Text))), "\uFFFD")
-	return f.p.Redactor.Mask(strings.TrimSuffix(shown, "\n") + "\n")
+	key := stretch{f.id, first, last}
+	if _, known := f.masked[key]; !known {
+		shown := strings.ToValidUTF8(string(text.LF(f.doc.Lines(first, last).Of(f.doc.Text))), "\uFFFD")
+		f.masked[key] = f.p.Redactor.Mask(strings.TrimSuffix(shown, "\n") + "\n")
+	}
+	return f.masked[key]
+}
+
+// A stretch is some lines of a file.
+type stretch struct {
+	file        index.FileID
+	first, last int
 }
 
 // head returns the first and the last line of a symbol's signature.

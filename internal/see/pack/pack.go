@@ -29,12 +29,18 @@ type Packer struct {
 	view     *index.View
 	count    tokencount.Counter
 	excerpts map[excerptKey]*excerpt
-	err      error
+	// The symbols of a minified file all show the same long line, which is masked, counted and kept once.
+	masked map[stretch]string
+	priced map[string]*excerpt // by text
+	err    error
 }
 
 // New returns a Packer that measures with count.
 func New(p *project.Project, v *index.View, count tokencount.Counter) *Packer {
-	return &Packer{p: p, view: v, count: count, excerpts: map[excerptKey]*excerpt{}}
+	return &Packer{
+		p: p, view: v, count: count,
+		excerpts: map[excerptKey]*excerpt{}, masked: map[stretch]string{}, priced: map[string]*excerpt{},
+	}
 }
 
 // Err returns the first failure to read a file. Such a file's symbols fit on no page.

@@ -38,10 +38,14 @@ func (f source) surroundings(n int, form api.ItemForm, shown string) []surroundi
 	if form != api.FormFull || n == facts.ModuleIndex {
 		return needs
 	}
-	code := []byte(shown)
+	s := f.symbol(n)
+	code := s.Span.Of(f.doc.Text) // on a minified line, what its neighbours use does not count
+	if s.StartLine < s.EndLine || len(shown) <= text.LongLine {
+		code = []byte(shown)
+	}
 	for _, statement := range f.outline.Imports {
 		used := slices.DeleteFunc(slices.Clone(statement.Names), func(name string) bool { return !text.HasWord(code, name) })
-		if len(used) > 0 && !f.symbol(n).Span.Contains(statement.Span.Start) {
+		if len(used) > 0 && !s.Span.Contains(statement.Span.Start) {
 			needs = append(needs, f.importLines(statement.Span, used)...)
 		}
 	}
