@@ -183,18 +183,17 @@ func (r *resolver) makeRoom(name string) error {
 		e := refuse(r.occupied, name, "%s exists, and ctx neither adds nor moves a file onto another. Edit it, or choose another path.", name)
 		e.Recovery = reread(name)
 		return e
-	case errors.Is(err, syscall.ENOTDIR):
-		return underFile(name)
-	case !errors.Is(err, fs.ErrNotExist):
+	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR): // Windows does not tell the two apart
 		return refuse(api.InvalidRequest, name, "cannot create %s: %v. Choose another path.", name, errors.Unwrap(err))
 	}
 	var missing []string
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 		isFile, known := r.claimed[dir]
-		if isFile {
+		info, err := os.Stat(r.p.Repo.Abs(dir))
+		if isFile || err == nil && !info.IsDir() {
 			return underFile(name)
 		}
-		if _, err := os.Lstat(r.p.Repo.Abs(dir)); known || err == nil {
+		if known || err == nil {
 			break
 		}
 		r.claimed[dir], missing = false, append(missing, dir)

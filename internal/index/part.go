@@ -3,10 +3,10 @@ package index
 import (
 	"bytes"
 	"crypto/rand"
-	"os"
 	"path/filepath"
 	"sync"
 
+	"github.com/ctx/ctx/internal/base/busy"
 	"github.com/ctx/ctx/internal/base/wire"
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/index/segment"
@@ -24,7 +24,7 @@ type part struct {
 }
 
 func openPart(dir, name string, size, documents int) (*part, error) {
-	f, err := os.Open(filepath.Join(dir, filepath.Base(name)))
+	f, err := busy.Open(dir, filepath.Base(name))
 	if err != nil {
 		return nil, err
 	}

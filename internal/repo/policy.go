@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -43,9 +44,15 @@ func (r *Repo) Clean(name string) (string, error) {
 		}
 	}
 	if !filepath.IsLocal(path) {
+		if filepath.VolumeName(path) == "" && !os.IsPathSeparator(path[0]) && !strings.HasPrefix(path, "..") {
+			return "", exclude(name, "Windows takes the name for a device or a stream")
+		}
 		return "", exclude(name, "it lies outside the root")
 	}
 	path = filepath.ToSlash(path)
+	if runtime.GOOS == "windows" && path != "." && (strings.Contains(path+"/", "./") || strings.Contains(path+"/", " /")) {
+		return "", exclude(name, "Windows drops a dot or a space from the end of a name")
+	}
 	return path, r.Check(path)
 }
 
@@ -64,7 +71,10 @@ func (r *Repo) Resolve(name string) (string, error) {
 	if err != nil || !filepath.IsLocal(rel) {
 		return "", exclude(path, "a symbolic link leads outside the root")
 	}
-	if rel = filepath.ToSlash(rel); rel != path {
+	if rel = filepath.ToSlash(rel); runtime.GOOS == "darwin" { // on Windows, following links has done this
+		rel = r.speller.spell(rel)
+	}
+	if rel != path {
 		return rel, r.Check(rel)
 	}
 	return path, nil

@@ -32,6 +32,7 @@ type Repo struct {
 	git               func() GitLayout
 	settingsOnce      sync.Once
 	settings          gitSettings
+	speller           speller
 }
 
 // FindRoot returns the nearest folder from dir upwards that holds ctx.toml or
@@ -74,6 +75,7 @@ func Open(root string, policy config.Paths) *Repo {
 		ctxignore:    map[string]*ignore.Rules{},
 		readPatterns: func(path string) string { return ReadPatterns(filepath.Join(root, filepath.FromSlash(path))) },
 		git:          sync.OnceValue(func() GitLayout { return findGit(root) }),
+		speller:      speller{files: os.DirFS(root), listings: map[string][]fs.DirEntry{}},
 	}
 }
 

@@ -1,4 +1,4 @@
-// Package busy waits for files that another program has open. Windows neither replaces nor
+// Package busy deals with files that another program has open. Windows neither replaces nor
 // removes such a file, and editors, virus scanners and other ctx processes all open files briefly.
 package busy
 

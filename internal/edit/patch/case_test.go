@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -47,6 +48,9 @@ const gone = "\x00gone"
 func run(t *testing.T, scenarios []scenario) {
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
+			if runtime.GOOS == "windows" && strings.Contains(s.file, ":") {
+				t.Skip("no file has such a name here")
+			}
 			t.Parallel()
 			s.run(t)
 		})
