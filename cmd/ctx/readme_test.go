@@ -1,6 +1,7 @@
 package main
 
 import (
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,6 +25,8 @@ func readme(t *testing.T, pattern string) string {
 	return string(found[1])
 }
 
+var installed = flag.String("installed", "", "the `folder` of a ctx for TestReadmeLoop to try, in place of this build")
+
 // TestReadmeLoop types the README's session, in which "…" stands for any output.
 func TestReadmeLoop(t *testing.T) {
 	testenv.Need(t, "sh")
@@ -40,6 +43,12 @@ func TestReadmeLoop(t *testing.T) {
 	}
 	cmd := exec.CommandContext(t.Context(), "sh", "-c", script+"git status --short")
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), testenv.GitEnv()...)
+	if *installed != "" {
+		if _, err := exec.LookPath(filepath.Join(*installed, "ctx")); err != nil {
+			t.Fatal(err)
+		}
+		cmd.Env = append(cmd.Env, "PATH="+*installed+string(os.PathListSeparator)+os.Getenv("PATH"))
+	}
 	out, err := cmd.Output()
 	// What is left out never reaches into the next command's output.
 	const anyOutput = `[^\n]*(?:\n(?:[^$\n][^\n]*)?)*`

@@ -1,110 +1,65 @@
-// Command release builds the archive of ctx for this machine's system: the
-// binary, shell completions, skills, the manual and the dependencies' licences.
+// Command release writes what GoReleaser needs besides the source into a folder:
+// shell completions, the licences of the dependencies, and the stubs that linking for macOS takes.
 //
-//	go run ./tools/release [-version v1.2.3] [-out dist]
+//	go run ./tools/release FOLDER
 package main
 
 import (
-	"archive/tar"
-	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"errors"
-	"flag"
 	"fmt"
-	"io/fs"
+	"io"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
 )
 
 func main() {
 	log.SetFlags(0)
-	version := flag.String("version", "v0.0.0-dev", "what `ctx --version` prints")
-	out := flag.String("out", "dist", "the folder for the archive")
-	flag.Parse()
-	archive, err := release(*version, *out)
-	if err != nil {
+	if len(os.Args) != 2 {
+		log.Fatal("usage: go run ./tools/release FOLDER")
+	}
+	dir := os.Args[1]
+	if err := errors.Join(completions(filepath.Join(dir, "completions")), notices(filepath.Join(dir, "NOTICES.txt")), stubs(filepath.Join(dir, "macos"))); err != nil {
 		log.Fatal("release: ", err)
 	}
-	fmt.Println(archive)
 }
 
-func release(version, out string) (string, error) {
-	staging, err := os.MkdirTemp("", "ctx-release")
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = os.RemoveAll(staging) }()
-	name := fmt.Sprintf("ctx-%s-%s-%s", version, runtime.GOOS, runtime.GOARCH)
-	if err := stage(filepath.Join(staging, name), version); err != nil {
-		return "", err
-	}
-	pack, extension := packTar, ".tar.gz"
-	if runtime.GOOS == "windows" {
-		pack, extension = packZip, ".zip"
-	}
-	var packed bytes.Buffer
-	if err := pack(&packed, os.DirFS(staging)); err != nil {
-		return "", err
-	}
-	archive := filepath.Join(out, name+extension)
-	return archive, write(archive, packed.Bytes())
-}
-
-// stage puts the archive's files into dir.
-func stage(dir, version string) error {
-	binary := filepath.Join(dir, "ctx")
-	if runtime.GOOS == "windows" {
-		binary += ".exe"
-	}
-	if _, err := run("go", "build", "-trimpath", "-o", binary,
-		"-ldflags", "-s -w -X github.com/ctx/ctx/internal/front/cli.release="+version, "./cmd/ctx"); err != nil {
-		return err
-	}
-	for shell, file := range map[string]string{"bash": "ctx.bash", "zsh": "_ctx", "fish": "ctx.fish", "powershell": "ctx.ps1"} {
-		script, err := run(binary, "completion", shell)
-		if err := errors.Join(err, write(filepath.Join(dir, "completions", file), script)); err != nil {
+// completions writes what `ctx completion` prints. The scripts ask ctx for its words, so they depend only on its name.
+func completions(dir string) error {
+	ctx := &cobra.Command{Use: "ctx"}
+	for file, generate := range map[string]func(io.Writer) error{
+		"ctx.bash": func(w io.Writer) error { return ctx.GenBashCompletionV2(w, true) },
+		"ctx.fish": func(w io.Writer) error { return ctx.GenFishCompletion(w, true) },
+		"_ctx":     ctx.GenZshCompletion,
+		"ctx.ps1":  ctx.GenPowerShellCompletionWithDesc,
+	} {
+		var script bytes.Buffer
+		if err := errors.Join(generate(&script), write(filepath.Join(dir, file), script.Bytes())); err != nil {
 			return err
 		}
 	}
-	for _, pattern := range []string{"README.md", "docs/*.md", "skills/*/SKILL.md", "skills/*.md", ".claude-plugin/*.json", "gemini-extension.json"} {
-		files, _ := filepath.Glob(pattern)
-		if len(files) == 0 {
-			return fmt.Errorf("nothing matches %s: run this at the top of the checkout", pattern)
-		}
-		for _, file := range files {
-			content, err := os.ReadFile(file)
-			if err := errors.Join(err, write(filepath.Join(dir, file), content)); err != nil {
-				return err
-			}
-		}
-	}
-	text, err := notices()
-	return errors.Join(err, write(filepath.Join(dir, "NOTICES.txt"), text))
+	return nil
 }
 
-func packTar(to *bytes.Buffer, files fs.FS) error {
-	compressed := gzip.NewWriter(to)
-	archive := tar.NewWriter(compressed)
-	return errors.Join(archive.AddFS(files), archive.Close(), compressed.Close())
+// linked returns a line in go list's format for each package that is linked into ctx for a system. It leaves out empty lines.
+func linked(system, format string) ([]string, error) {
+	out, err := run([]string{"GOOS=" + system, "CGO_ENABLED=1"}, "go", "list", "-deps", "-f", format, "./cmd/ctx")
+	return strings.FieldsFunc(out, func(r rune) bool { return r == '\n' }), err
 }
 
-func packZip(to *bytes.Buffer, files fs.FS) error {
-	archive := zip.NewWriter(to)
-	return errors.Join(archive.AddFS(files), archive.Close())
-}
-
-func run(program string, args ...string) ([]byte, error) {
+func run(env []string, program string, args ...string) (string, error) {
 	cmd := exec.Command(program, args...)
-	cmd.Stderr = os.Stderr
+	cmd.Env, cmd.Stderr = append(os.Environ(), env...), os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return nil, fmt.Errorf("%s %s: %w", program, args[0], err)
+		return "", fmt.Errorf("%s %s: %w", program, args[0], err)
 	}
-	return out, nil
+	return strings.TrimSpace(string(out)), nil
 }
 
 func write(name string, content []byte) error {

@@ -1,28 +1,29 @@
 package main
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// notices returns the licence files of Go and of every package that is linked
-// into ctx, from the package's own folder up to the top of its module.
-func notices() ([]byte, error) {
-	const format = `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}{{"\t"}}{{.Dir}}{{"\t"}}{{$.Dir}}{{end}}{{end}}`
-	listed, err := run("go", "list", "-deps", "-f", format, "./cmd/ctx")
+// notices writes the licence files of Go, of the C libraries that zig links, and of every
+// package that is linked into ctx, from the package's own folder up to the top of its module.
+func notices(name string) error {
+	packages, err := runtimes()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	goroot, err := run("go", "env", "GOROOT")
-	if err != nil {
-		return nil, err
+	for _, system := range []string{"linux", "darwin", "windows"} {
+		rows, err := linked(system, `{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}{{"\t"}}{{.Dir}}{{"\t"}}{{$.Dir}}{{end}}{{end}}`)
+		if err != nil {
+			return err
+		}
+		packages = append(packages, rows...)
 	}
-	home := string(bytes.TrimSpace(goroot))
-	packages := append(strings.Split(string(bytes.TrimSpace(listed)), "\n"), "Go\t"+home+"\t"+home)
 	slices.Sort(packages)
 
 	text := []byte("ctx is built with the following software.\n")
@@ -32,7 +33,7 @@ func notices() ([]byte, error) {
 		module, top := fields[0], fields[1]
 		files := licenceFiles(fields[2], top)
 		if len(files) == 0 {
-			return nil, fmt.Errorf("%s has no licence file", module)
+			return fmt.Errorf("%s has no licence file", module)
 		}
 		for _, file := range files {
 			if slices.Contains(seen, file) {
@@ -41,12 +42,30 @@ func notices() ([]byte, error) {
 			seen = append(seen, file)
 			content, err := os.ReadFile(file)
 			if err != nil {
-				return nil, err
+				return err
 			}
 			text = fmt.Appendf(text, "\n==== %s: %s\n\n%s", module, filepath.ToSlash(file[len(top)+1:]), content)
 		}
 	}
-	return text, nil
+	return write(name, text)
+}
+
+var zigLibraries = regexp.MustCompile(`lib_dir"?(?: =|:) "([^"]+)"`)
+
+// runtimes returns the rows for what no module brings: a name, its top folder, and the same again.
+func runtimes() ([]string, error) {
+	goroot, goErr := run(nil, "go", "env", "GOROOT")
+	zig, zigErr := run(nil, "zig", "env")
+	if err := errors.Join(goErr, zigErr); err != nil {
+		return nil, err
+	}
+	found := zigLibraries.FindStringSubmatch(zig)
+	if found == nil {
+		return nil, errors.New("zig env names no lib_dir")
+	}
+	row := func(name, dir string) string { return name + "\t" + dir + "\t" + dir }
+	libc := filepath.Join(found[1], "libc")
+	return []string{row("Go", goroot), row("musl", filepath.Join(libc, "musl")), row("MinGW-w64", filepath.Join(libc, "mingw"))}, nil
 }
 
 func licenceFiles(dir, top string) []string {
@@ -56,7 +75,7 @@ func licenceFiles(dir, top string) []string {
 		for _, e := range entries {
 			name := strings.ToUpper(e.Name())
 			opens := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
-			if !e.IsDir() && !strings.HasSuffix(name, ".GO") && slices.ContainsFunc([]string{"LICEN", "COPYING", "NOTICE", "PATENTS"}, opens) {
+			if !e.IsDir() && !strings.HasSuffix(name, ".GO") && slices.ContainsFunc([]string{"LICEN", "COPYING", "COPYRIGHT", "NOTICE", "PATENTS"}, opens) {
 				files = append(files, filepath.Join(dir, e.Name()))
 			}
 		}
