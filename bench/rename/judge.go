@@ -36,13 +36,19 @@ func (j *judge) judgeAll(ctx context.Context, edits []accepted) (err error) {
 // control shows that the checker can fail. It makes the most far-reaching edit in its own file
 // alone, or empties that file if the edit reaches no other.
 func (j *judge) control(ctx context.Context, edits []accepted) error {
-	e := slices.MaxFunc(edits, func(a, b accepted) int { return len(a.preview.Files) - len(b.preview.Files) })
+	reach := func(e accepted) int {
+		if r, ok := e.try.(rename); ok && r.kind == "parameters" { // an override may name it otherwise
+			return 0
+		}
+		return len(e.preview.Files)
+	}
+	e := slices.MaxFunc(edits, func(a, b accepted) int { return reach(a) - reach(b) })
 	a, err := e.run(ctx, j.checkout)
 	if err != nil {
 		return err
 	}
 	damage := files{e.home(): a.written[e.home()]}
-	if len(a.written) < 2 {
+	if reach(e) < 2 {
 		damage[e.home()] = &file{mode: j.original[e.home()].mode}
 	}
 	fresh, err := j.check(ctx, damage)

@@ -17,7 +17,7 @@ import (
 
 // A rename is one try. Its symbol is a position in the outline, which no rename changes.
 type rename struct {
-	file            string
+	kind, file      string
 	symbol          int
 	name, qualified string
 	to              string
@@ -54,7 +54,7 @@ func (c *checkout) sampleRenames(kind string) (tries []try) {
 		outline := outlineOf(name, c.original[name].src)
 		for i, s := range outline.Symbols {
 			if kinds[kind](outline, &s) {
-				pool = append(pool, rename{file: name, symbol: i, name: s.Name, qualified: s.Qualified})
+				pool = append(pool, rename{kind: kind, file: name, symbol: i, name: s.Name, qualified: s.Qualified})
 			}
 		}
 	}

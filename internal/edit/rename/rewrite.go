@@ -1,6 +1,7 @@
 package rename
 
 import (
+	"bytes"
 	"path"
 
 	"github.com/ctx/ctx/api"
@@ -32,34 +33,45 @@ func (r *renaming) editOf(s *site) text.Edit {
 		stays = stays || !changes
 	}
 	e := text.Edit{Span: s.span, New: r.To}
-	switch alone := stays || len(s.parts) == 1; {
+	switch alone, modes := stays || len(s.parts) == 1, r.modesBefore(s, s.span.Start); {
 	case key && alone:
-		e.New = r.To + ": " + r.old
+		e.Start, e.New = e.Start-len(modes), r.To+": "+modes+r.old
 	case value && alone:
-		e.New = r.old + ": " + r.To
+		e.Start, e.New = e.Start-len(modes), r.old+": "+modes+r.To
 	case r.rules.Shortens != nil:
-		e.Span = r.pairWithNewName(s)
+		return r.shortened(s, e)
 	}
 	return e
 }
 
-// pairWithNewName returns the span of "old: new" or "new: old" if that is a
-// property that may be written as one word, and otherwise that of the site.
-func (r *renaming) pairWithNewName(s *site) text.Span {
-	width := len(r.To + ": ")
-	for _, pair := range []text.Span{{Start: s.span.Start - width, End: s.span.End}, {Start: s.span.Start, End: s.span.End + width}} {
-		if pair.Start < 0 || pair.End > len(s.doc.Text) {
-			continue
-		}
-		if written := string(pair.Of(s.doc.Text)); written != r.To+": "+r.old && written != r.old+": "+r.To {
-			continue
-		}
-		key, value := s.nodeAt(pair.Start), s.nodeAt(pair.End-1)
-		if key.OK() && value.OK() && key.Start() == pair.Start && value.End() == pair.End && r.rules.Shortens(key, value) {
-			return pair
+// modesBefore returns the keywords, such as "ref mut ", that end at an offset.
+func (r *renaming) modesBefore(s *site, offset int) string {
+	start := offset
+	for _, mode := range r.rules.Modes {
+		rest, found := bytes.CutSuffix(bytes.TrimRight(s.doc.Text[:start], " \t\r\n"), []byte(mode))
+		if found && s.nodeAt(len(rest)).Text() == mode {
+			start = len(rest)
 		}
 	}
-	return s.span
+	return string(s.doc.Text[start:offset])
+}
+
+// shortened returns the edit that writes "old: new" or "new: old" as one word, if
+// the site is part of such a property and the language allows it. Otherwise it returns plain.
+func (r *renaming) shortened(s *site, plain text.Edit) text.Edit {
+	const between = 16 // room for the colon and the modes
+	src, from := s.doc.Text, max(0, s.span.Start-between-len(r.To))
+	for word := range text.Words(src[from:min(len(src), s.span.End+between+len(r.To))], r.To) {
+		at := from + word.Start
+		key, value := s.nodeAt(min(at, s.span.Start)), s.nodeAt(max(at, s.span.Start))
+		if !key.OK() || !value.OK() || key.End() > value.Start() || key.Span().Len()+value.Span().Len() != len(r.old)+len(r.To) {
+			continue
+		}
+		if modes := r.modesBefore(s, value.Start()); string(src[key.End():value.Start()]) == ": "+modes && r.rules.Shortens(key, value) {
+			return text.Edit{Span: text.Span{Start: key.Start(), End: value.End()}, New: modes + r.To}
+		}
+	}
+	return plain
 }
 
 // rewriteDerived edits the names that are made from the target's.

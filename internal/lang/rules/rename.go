@@ -43,6 +43,8 @@ type Rename struct {
 	Derived func(s Symbol, to string) []graph.Place
 	// Shortens reports whether "key: value" may be written as one word once both are the same.
 	Shortens func(key, value syntax.Node) bool
+	// Modes are the keywords that may stand before such a word in a pattern, and belong to its variable. The nearest comes first.
+	Modes []string
 
 	// Coexist reports whether two bindings may have one name in one scope.
 	Coexist func(links *facts.Links, a, b facts.Binding) bool

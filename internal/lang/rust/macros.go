@@ -206,9 +206,13 @@ func (l *linker) token(n syntax.Node, last facts.ExprID) facts.ExprID {
 
 // isFieldOfLiteral reports whether the token n is a field of a literal or pattern such as "Point { x, y: 0 }".
 func isFieldOfLiteral(n syntax.Node) bool {
-	braces, before, after := n.Parent(), n.Prev().Text(), n.Next().Kind()
+	first := n
+	for first.Prev().Text() == "ref" || first.Prev().Text() == "mut" {
+		first = first.Prev()
+	}
+	braces, before, after := n.Parent(), first.Prev().Text(), n.Next().Kind()
 	return braces.First().Kind() == "{" && braces.Prev().Kind() == "identifier" && isCapitalised(braces.Prev()) && !isCapitalised(n) &&
-		(before == "{" || before == "," || before == "ref" || before == "mut") && (after == ":" || after == "," || after == "}")
+		(before == "{" || before == ",") && (after == ":" || after == "," || after == "}")
 }
 
 // literalField adds such a field, of a type that only the name before the braces may tell.

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -16,8 +17,13 @@ var innerRules = rules.Inner{Outside: outside, Serialised: serialised, Claims: c
 var (
 	listItem = rules.Pattern("^\\s*///\\s*[*-]\\s+`$")
 	// byName finds a derive macro that reads or writes the names of fields and variants.
-	byName    = rules.Pattern(`derive\s*\([^)]*\b(Serialize|Deserialize|FromRow|Parser|Args|Subcommand|ValueEnum|StructOpt|EnumString|JsonSchema)\b`)
-	givenName = rules.Pattern(`\brename\s*[=(]|\b(?:skip|flatten)\s*[,)]`)
+	byName = rules.Pattern(`derive\s*\([^)]*\b(Serialize|Deserialize|FromRow|Parser|Args|Subcommand|ValueEnum|StructOpt|EnumString|JsonSchema)\b`)
+	// opensValue finds the fields after a variant in Debug's output, which a placeholder such as {name} is not.
+	opensValue = rules.Pattern(`^(?:\(| \{(?:[ {\\]|$))`)
+	// startsField finds what stands before a field in a part of Debug's output, and compares a statement that may expect that.
+	startsField = rules.Pattern(`(?:"|[,{] )$`)
+	compares    = rules.Pattern(`\bassert|\.(?:contains|starts_with|ends_with)\(`)
+	givenName   = rules.Pattern(`\brename\s*[=(]|\b(?:skip|flatten)\s*[,)]`)
 	// harmless finds the attributes that leave the parameters of a function alone.
 	harmless = rules.Pattern(`#\[\s*(?:inline|cfg|cfg_attr|allow|expect|warn|deny|doc|must_use|deprecated|track_caller|cold|no_mangle|unsafe|target_feature|rustfmt|(?:tracing::)?instrument)\b`)
 )
@@ -67,9 +73,10 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 func isPrinted(s rules.InnerSite, subject rules.Subject) bool {
 	after := s.After()
 	if subject.Kind == api.KindConstant {
-		return s.IsQuoted() || strings.HasPrefix(after, "(") || strings.HasPrefix(after, " {") || strings.HasSuffix(s.Before(), ": ")
+		return s.IsQuoted() || opensValue().MatchString(after) || strings.HasSuffix(s.Before(), ": ")
 	}
-	return strings.HasPrefix(after, ": ") && strings.Contains(string(s.Literal.Span.Of(s.Src)), subject.Owner().Name+" {")
+	isPart := startsField().MatchString(s.Before()) && bytes.Contains(s.Src, []byte("?}")) && compares().MatchString(s.Above("expression_statement", "block").Text())
+	return strings.HasPrefix(after, ": ") && (isPart || strings.Contains(string(s.Literal.Span.Of(s.Src)), subject.Owner().Name+" {"))
 }
 
 func inMacro(n syntax.Node) bool {

@@ -15,14 +15,20 @@ var ruleSet = rules.Set{
 	Inner: innerRules,
 	Move:  mover{},
 	Rename: rules.Rename{
-		AcrossFiles: true, SignsBefore: "$", Shortens: shortens, NamesNoSymbol: isLabel,
+		AcrossFiles: true, SignsBefore: "$", Shortens: shortens, Modes: []string{"mut", "ref"}, NamesNoSymbol: isLabel,
 		BindsByName: bindsByName, Refers: refers, Examples: exampleRules, Derivatives: respellings, Relied: relied, ImportedBy: importedBy,
 	},
 }
 
 func shortens(key, value syntax.Node) bool {
-	pair := key.Parent()
-	return value.Parent() == pair && value.Kind() == "identifier" && (pair.Kind() == "field_initializer" || pair.Kind() == "field_pattern")
+	pair, holder := key.Parent(), value.Parent()
+	if after := value.Next().Kind(); pair.Kind() == "token_tree" {
+		return isFieldOfLiteral(key) && (after == "," || after == "}")
+	}
+	for holder.Kind() == "ref_pattern" || holder.Kind() == "mut_pattern" {
+		holder = holder.Parent()
+	}
+	return holder == pair && value.Kind() == "identifier" && (pair.Kind() == "field_initializer" || pair.Kind() == "field_pattern")
 }
 
 // isWidth reports whether a site is the N of {:N$} in a format string.
