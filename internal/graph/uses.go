@@ -62,7 +62,8 @@ type Use struct {
 	loose  bool // a member of something that may be passed off as any type with that member
 	astray bool // a member of a module that is only guessed to be a library
 	space  facts.Space
-	member eval.Decl // what it declares, if that is a member
+	parts  []eval.Value // of the union, if it is United
+	member eval.Decl    // what it declares, if that is a member
 }
 
 // IsOneOf reports whether u is for certain one of its Declarations.
@@ -139,6 +140,9 @@ func (g *Graph) expressionUse(u *eval.Unit, id facts.ExprID) Use {
 	switch e.Op {
 	case facts.OpMember:
 		use.Position, use.United = Selected, len(use.Declarations) > 1 && g.isUnited(u, e)
+		if use.United {
+			use.parts = g.ev.Eval(u, e.X).Args
+		}
 		use.astray = use.Certainty != api.CertaintyExact && isUnproven(g.ev.Eval(u, e.X))
 	case facts.OpKey:
 		use.Position, use.Swallowed = Keyed, u.Family.Keywords && g.isSwallowed(u, e)
@@ -204,6 +208,11 @@ func (g *Graph) MayBe(use Use, sym index.Sym) bool {
 		return true
 	case use.Certainty == api.CertaintyExact || use.listed || len(family.MayUse(d, []index.FileID{use.File})) == 0:
 		return false
+	case use.United: // a test of its type may narrow a part that lacks the member to the holder of d
+		holder := g.ev.Holder(d)
+		return member && slices.ContainsFunc(use.parts, func(part eval.Value) bool {
+			return !holder.HasBody() || part.HasBody() && (g.ev.Derives(holder, part) || family.IsShape(part) && g.fills(holder, part))
+		})
 	case use.Position == Keyed:
 		return member && d.Binding().Kind == facts.BindVariable && (!family.Keywords || !d.Has(facts.ExportOnly))
 	case use.Position == Selected:

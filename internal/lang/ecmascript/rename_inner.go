@@ -32,8 +32,8 @@ func isTag(s rules.InnerSite) bool {
 }
 
 // keepers are the built-ins and test helpers that hold, copy, print or compare a value without asking for a property by name.
-const keepers eval.WordList = " Array JSON Object Reflect String WeakMap WeakSet assert console expect expectTypeOf function jest list map " +
-	"node:assert node:util promise set structuredClone util vi vitest @jest/globals chai "
+const keepers eval.WordList = " Array BigInt Boolean JSON Math Number Object Reflect String WeakMap WeakSet assert console expect expectTypeOf function jest list map " +
+	"isFinite isNaN node:assert node:util parseFloat parseInt promise set structuredClone util vi vitest @jest/globals chai "
 
 // outside knows that a library may read the properties of a plain object that it is given.
 func outside(s rules.Subject) *rules.Reliance {
