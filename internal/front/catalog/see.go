@@ -191,7 +191,7 @@ func contextOps() []*Op {
 		}),
 		define((*workspace.Workspace).Verify, Spec{
 			Name:    "verify",
-			Summary: "Judge whether the context for a change is sufficient",
+			Summary: "Without FILE or --exec, judge whether the context for a change is sufficient",
 			Help:    "It takes the flags of compile, and exits with 3 unless the verdict is SUFFICIENT.",
 			Example: "ctx verify --ref origin/main --format markdown",
 		}),

@@ -42,7 +42,7 @@ func (a *app) addOperations(root *cobra.Command, args []string) {
 					root.AddCommand(c.cobra)
 				}
 			} else if c.cobra.GroupID != group.Title { // a command with modes in two groups is listed in the later one
-				c.cobra.GroupID, c.cobra.Short = group.Title, op.Summary
+				c.cobra.GroupID, c.cobra.Short, c.cobra.Use = group.Title, op.Summary, op.Name+usage(op)
 			}
 			if slices.ContainsFunc(args, func(arg string) bool { return arg == c.cobra.Name() || c.cobra.HasAlias(arg) }) {
 				c.addMode(op)
@@ -52,17 +52,20 @@ func (a *app) addOperations(root *cobra.Command, args []string) {
 	root.AddCommand(edit)
 }
 
+// addMode adds op's flags and help. The help starts with the mode under which the command is listed.
 func (c *command) addMode(op *catalog.Op) {
 	c.modes = append(c.modes, op)
-	heading := op.Summary + "."
-	if len(c.modes) == 1 {
-		c.cobra.Use += usage(op)
-	} else {
-		heading = "\n\nctx " + op.Name + usage(op) + ": " + heading
-	}
-	c.cobra.Long += strings.TrimRight(heading+"\n\n"+op.Help, "\n")
-	c.cobra.Example = strings.TrimPrefix(c.cobra.Example+"\n"+indent(op.Example), "\n")
 	c.addFlags(op)
+	listed := max(0, slices.IndexFunc(c.modes, func(mode *catalog.Op) bool { return mode.Summary == c.cobra.Short }))
+	var help, examples []string
+	for i, mode := range slices.Concat(c.modes[listed:], c.modes[:listed]) {
+		heading := mode.Summary + "."
+		if i > 0 {
+			heading = "ctx " + mode.Name + usage(mode) + ": " + heading
+		}
+		help, examples = append(help, strings.TrimRight(heading+"\n\n"+mode.Help, "\n")), append(examples, indent(mode.Example))
+	}
+	c.cobra.Long, c.cobra.Example = strings.Join(help, "\n\n"), strings.Join(examples, "\n")
 }
 
 // usage spells the positional arguments of op.
