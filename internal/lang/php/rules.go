@@ -66,24 +66,35 @@ func isLookup(s rules.Site) bool {
 	return holder.Kind() != "subscript_expression" && s.Node.Parent().Next().Kind() != "=>"
 }
 
-// isCodeInText holds for code that may be run later: a call of a method in a string, and any use in a file of another kind that has PHP in it.
+// isCodeInText holds for code that may be run later, in a string or in a file of another kind:
+// the full name of a class, a call, and more where that file has PHP's opening tag.
 func isCodeInText(s rules.Site) bool {
-	before, after := s.Before(), s.After()
-	calls := s.Target.Kind == api.KindMethod && strings.HasPrefix(after, "(")
-	switch {
-	case !s.InData():
+	if !s.InData() {
 		return false
-	case s.Literal != nil:
-		return calls && onVariable().MatchString(before)
-	case !bytes.Contains(s.Src, []byte("<?php")):
-		return false
-	case s.Target.Kind.Container():
-		return strings.HasPrefix(after, "::") || !strings.HasPrefix(after, `\`) && (strings.HasSuffix(before, `\`) || strings.HasSuffix(before, "new "))
 	}
-	return calls && strings.HasSuffix(before, "->") || s.Target.IsMember() && strings.HasSuffix(before, s.Target.Owner().Name+"::")
+	before, after := s.Before(), s.After()
+	isCode := s.Literal == nil && bytes.Contains(s.Src, []byte("<?php"))
+	if s.Target.Kind == api.KindFunction { // prose writes it without arguments
+		return strings.HasPrefix(after, "(") && (isCode || s.Literal != nil && !strings.HasPrefix(after, "()"))
+	}
+	if !s.Target.Kind.Container() {
+		calls := s.Target.Kind == api.KindMethod && strings.HasPrefix(after, "(") && strings.HasSuffix(before, "->")
+		return calls && (s.Literal == nil || onValue().MatchString(before)) || isCode && s.Target.IsMember() && strings.HasSuffix(before, s.Target.Owner().Name+"::")
+	}
+	if inNamespace().MatchString(after) {
+		return false
+	}
+	if clause := namespaceClause().FindSubmatch(s.Target.File.Text()); clause != nil && strings.HasSuffix(strings.ReplaceAll(before, `\\`, `\`), string(clause[1])+`\`) {
+		return true
+	}
+	return isCode && (strings.HasPrefix(after, "::") || strings.HasSuffix(before, `\`) || strings.HasSuffix(before, "new "))
 }
 
-var onVariable = rules.Pattern(`\$\w+(?:->\w+)*->$`)
+var (
+	onValue = rules.Pattern(`(?:\$\w+(?:->\w+)*|[)\]'"])->$`)
+	// inNamespace matches what follows a namespace in a longer name.
+	inNamespace = rules.Pattern(`^\\+\p{Lu}`)
+)
 
 // ignoresCase reports whether PHP finds s however its name is capitalised.
 func ignoresCase(s rules.Symbol) bool { return s.Kind.Container() || s.Kind.Callable() }
