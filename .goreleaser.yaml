@@ -39,7 +39,8 @@ archives:
     files:
       - README.md
       - docs/*.md
-      - skills/**/*.md
+      - skills/*.md
+      - skills/*/SKILL.md
       - .claude-plugin/*.json
       - gemini-extension.json
       - {src: dist/extras/NOTICES.txt, strip_parent: true}
