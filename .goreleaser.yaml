@@ -24,7 +24,7 @@ builds:
     flags: [-trimpath]
     ldflags:
       - -s -w -X github.com/ctx/ctx/internal/front/cli.release=v{{ .Version }}
-      - '{{ if eq .Os "darwin" }}-extldflags "-Ldist/extras/macos -Fdist/extras/macos"{{ end }}'
+      - '{{ if eq .Os "darwin" }}-extldflags "-L ./dist/extras/macos -F ./dist/extras/macos"{{ end }}'
     mod_timestamp: "{{ .CommitTimestamp }}"
     hooks:
       post: node npm/pack.js binary {{ .Version }} {{ .Os }} {{ .Arch }} "{{ .Path }}"
