@@ -50,9 +50,6 @@ func (mover) MoveSymbols(w *moving.Work, from, to *moving.File, symbols []*facts
 	return nil
 }
 
-// Check implements moving.Mover. Cycles are settled while the move is planned.
-func (mover) Check(*moving.Work, *graph.Graph) error { return nil }
-
 func (m *symbolMove) prefersRelative() bool {
 	imports := slices.Concat(m.w.Graph.Imports(m.from.ID), m.w.Graph.Importers(m.from.ID))
 	if m.to.Indexed {
