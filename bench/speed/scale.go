@@ -5,6 +5,7 @@ package main
 import (
 	"fmt"
 	"io/fs"
+	"log"
 	"os"
 	"path/filepath"
 	"strings"
@@ -26,6 +27,20 @@ func (b *bench) scale(corpus tree, files int) {
 	b.settle(large)
 	b.compare(label+": warm compile", b.runs/3, b.compile(large), "rg", b.grep(large))
 	b.server(label, large, b.runs/3)
+	b.monitored(label, large)
+}
+
+// monitored times the command line under git's file-system monitor, if this git has one.
+func (b *bench) monitored(label string, t tree) {
+	b.process(t.dir, "git", "init", "--quiet")()
+	b.process(t.dir, "git", "config", "core.fsmonitor", "true")()
+	if err := b.command(t.dir, "git", "fsmonitor--daemon", "start").Run(); err != nil {
+		log.Print("speed: git's monitor does not start, so it is not measured: ", err)
+		return
+	}
+	defer b.process(t.dir, "git", "fsmonitor--daemon", "stop")()
+	b.settle(t)
+	b.compare(label+": warm compile under git's monitor", b.runs/3, b.compile(t), "rg", b.grep(t))
 }
 
 // replicate copies the source files of corpus until there are count of them, and
