@@ -111,6 +111,8 @@ type Result struct {
 	Duration time.Duration `json:"duration,omitempty"`
 	// Message says why it failed. Its first line states the error, and it has at most MaxLines.
 	Message string `json:"message,omitempty"`
+	// Program is set if it stands for a whole program, which may hold the cases of any file.
+	Program bool `json:"-"`
 }
 
 // Coverage says which lines of a file ran. A line in neither list cannot be executed.

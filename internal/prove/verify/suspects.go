@@ -167,5 +167,4 @@ func (v *verification) isSelectable(c testedit.Case) bool {
 	return known >= len(v.results.Outcomes(c.File, "")) && (known > 0 || !slices.ContainsFunc(v.tests, isProgram))
 }
 
-// isProgram reports whether a result is that of a whole program of tests, which may hold the cases of any file.
-func isProgram(r runner.Result) bool { return r.File == "" && r.Name != "" }
+func isProgram(r runner.Result) bool { return r.Program }

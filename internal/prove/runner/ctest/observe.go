@@ -145,6 +145,7 @@ func readResults(run *runner.Run, report []byte, defined map[string]definition) 
 		if found := cmp.Or(defined[c.Name], defined[withoutParameters(c.Name)]); found.file != "" {
 			t.File, t.Name = found.file, found.qualified
 		}
+		t.Program = t.File == ""
 		switch {
 		case c.Status == "run":
 			t.Outcome = runner.Passed
