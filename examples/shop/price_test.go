@@ -7,3 +7,9 @@ func TestTotal(t *testing.T) {
 		t.Fatal("the tax is 20%")
 	}
 }
+
+func TestEmptyCart(t *testing.T) {
+	if Total(0) != 0 {
+		t.Fatal("an empty cart costs nothing")
+	}
+}

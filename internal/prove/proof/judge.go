@@ -108,6 +108,8 @@ func (g *Gate) objections(f *Proof, verdict Verdict, file change.File) []api.Gat
 	switch {
 	case verdict.Strength == "":
 		return verdict.Reasons
+	case !verdict.NeedsNoTest && !f.testsBehaviour() && slices.ContainsFunc(f.Checks, func(c api.CheckResult) bool { return c.Kind == api.CheckBehavior }):
+		return one(api.ReasonNoTests, "its checks ran no test")
 	case !verdict.NeedsNoTest && !f.testsBehaviour():
 		return one(api.ReasonNoTests, noBehaviour)
 	case !verdict.NeedsNoTest && g.req.RequireTests && f.testsRun() == 0:

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ctx/ctx/internal/lang"
+	"github.com/ctx/ctx/internal/lang/rules"
 	"github.com/ctx/ctx/internal/prove/proof"
 	"github.com/ctx/ctx/internal/prove/runner"
 	"github.com/ctx/ctx/internal/prove/scratch"
@@ -158,7 +160,7 @@ func (v *verification) resultsOf(s *suspect, results []runner.Result) []runner.R
 		return own
 	}
 	if broken := pick(func(r runner.Result) bool {
-		return r.Outcome == runner.Broken && (r.File == s.File || r.File == "" || sameFolder(r.File, s.File))
+		return r.Outcome == runner.Broken && (r.File == s.File || r.File == "" || builtTogether(r.File, s.File))
 	}); len(broken) > 0 {
 		return broken
 	}
@@ -173,7 +175,13 @@ func (v *verification) resultsOf(s *suspect, results []runner.Result) []runner.R
 	return pick(func(r runner.Result) bool { return r.File == s.File && isKnown(s.Name) && !isKnown(r.Name) })
 }
 
-// convict enters the suspects that fail on the change, unless they did so before it.
+// builtTogether reports whether a fault in one test file keeps another from running.
+func builtTogether(a, b string) bool {
+	language := lang.For(b)
+	return sameFolder(a, b) && (language == nil || language.Rules().Tests.Loading != rules.ByFile)
+}
+
+// convict enters the suspects that fail on the change. An older failure is excused, unless the change disarms a test of its own code.
 func (v *verification) convict(ctx context.Context, suspects []*suspect) error {
 	if len(suspects) == 0 {
 		return nil
@@ -187,6 +195,7 @@ func (v *verification) convict(ctx context.Context, suspects []*suspect) error {
 		own := v.resultsOf(s, before)
 		failed, unjudged := having(s.failed, runner.Failed), false
 		switch {
+		case len(failed) > 0 && s.old != nil && !s.ran && v.testedTheChange(s):
 		case len(having(own, runner.Failed)) > 0: // only the parameters that passed before count
 			failed = slices.DeleteFunc(failed, func(t runner.Result) bool { return !proof.ResultsOf(own).Passed(t) })
 		case len(failed) > 0:

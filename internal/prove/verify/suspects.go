@@ -87,7 +87,8 @@ func (v *verification) changesSubject() bool {
 // reconfigured reports whether the change alters what decides which tests run.
 func (v *verification) reconfigured() bool {
 	return slices.ContainsFunc(v.gate.Listing().Files, func(f change.File) bool {
-		return f.Path == config.FileName || proof.SetsUpTests(f.Path) && !proof.InOutput(f.Path) && len(v.cases(f.Path)) == 0
+		return f.Path == config.FileName || proof.SetsUpTests(f.Path) && !proof.InOutput(f.Path) && len(v.cases(f.Path)) == 0 &&
+			(f.Status == api.ChangeDeleted || !v.wasLeftOut(f.Path))
 	})
 }
 

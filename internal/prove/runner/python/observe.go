@@ -41,7 +41,8 @@ func observe(run *runner.Run, command runner.Command) (*runner.Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		if process.ExitCode == noTests && len(run.Only)+len(skip) > 0 {
+		// It is no fault that the settings leave out the tests which ctx itself asks for.
+		if process.ExitCode == noTests && (len(run.Only)+len(skip) > 0 || run.Original != "") {
 			process.ExitCode = 0
 		}
 		before := len(seen.results)
