@@ -9,6 +9,7 @@ import (
 	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/facts/syntax"
+	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/lang/moving"
 )
 
@@ -290,10 +291,25 @@ func (m *symbolMove) exportName(f *moving.File, local string) (string, error) {
 		}
 	}
 	m.checkWrittenTypes(f, local)
+	if at := m.bindingsOf(m.from, local); len(at) > 0 && m.isPublic(f.Path, map[string]bool{}) {
+		m.from.Doubt(text.Span{Start: at[0], End: at[0] + len(local)}, "", "a private name must now be exported, and the package's entry would offer it to all")
+	}
 	if m.share(f, local, local); f == m.from {
 		m.w.Note("%s now exports %s, which the moved code uses", f.Path, local)
 	}
 	return local, m.checkStars(f, local)
+}
+
+// isPublic reports whether all that a file exports is offered by a package: it is an entry, or an entry passes it on with "export *".
+func (m *symbolMove) isPublic(name string, seen map[string]bool) bool {
+	id, indexed := m.w.View.Lookup(name)
+	if !indexed || seen[name] {
+		return false
+	}
+	seen[name] = true
+	return m.isEntry(name) || slices.ContainsFunc(m.w.Graph.Importers(id), func(imp graph.Import) bool {
+		return slices.Contains(imp.Names, "*") && m.isPublic(m.w.View.Path(imp.File), seen)
+	})
 }
 
 // checkStars refuses a new export of f that would meet another of its name in a file that passes on all of both.

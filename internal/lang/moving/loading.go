@@ -108,7 +108,11 @@ func (f *File) StartOf(statement text.Span) int {
 // "TABLE[key] = f" does. Users of the new module may never load the old one. counts tells which eager references are of such statements.
 func (f *File) DoubtSetUp(counts func(graph.Reference) bool) {
 	view := f.work.View
-	for _, r := range AtLoad(view, f.References(), func(r graph.Reference) bool {
+	references := slices.Clone(f.References())
+	for i, r := range references { // a function that is written in such a statement may be called at once, as forEach does
+		references[i].Eager = r.Eager || view.Outline(f.ID).At(r.Span.Start) == facts.ModuleIndex
+	}
+	for _, r := range AtLoad(view, references, func(r graph.Reference) bool {
 		return !f.Carries(r.Span.Start) && r.Role != facts.RoleImport && counts(r)
 	}) {
 		if !r.Free || f.Carries(r.Span.Start) || len(r.Targets) == 0 || r.Targets[0].File != f.ID {
