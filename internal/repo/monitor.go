@@ -86,7 +86,7 @@ func (m *Monitor) askDaemon(ctx context.Context, token string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer conn.Close()
+	defer func() { _ = conn.Close() }()
 	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now()) })()
 	if _, err := fmt.Fprintf(conn, "%04x%s0000", header+len(token), token); err != nil {
 		return nil, err

@@ -115,7 +115,8 @@ func (n *notifier) forget(left map[string]bool) {
 		return
 	}
 	for id, dir := range n.folders {
-		for ; dir != "" && !left[dir]; dir = parentOf(dir) {
+		for dir != "" && !left[dir] {
+			dir = parentOf(dir)
 		}
 		if dir != "" {
 			_, _ = unix.InotifyRmWatch(n.fd, uint32(id)) // that of a deleted folder is gone already
