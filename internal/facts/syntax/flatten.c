@@ -15,6 +15,7 @@ void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
 void ts_parser_set_timeout_micros(void *, uint64_t);
 void *ts_parser_parse_string(void *, const void *, const char *, uint32_t);
+void ts_tree_delete(void *);
 TSNode ts_tree_root_node(const void *);
 uint32_t ts_node_descendant_count(TSNode);
 uint16_t ts_node_symbol(TSNode);
@@ -31,17 +32,15 @@ bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
 bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
 bool ts_tree_cursor_goto_parent(TSTreeCursor *);
 
-// The caller deletes the region.
-ctx_tree ctx_parse(const void *language, const char *src, uint32_t len, uint64_t timeout_micros) {
-  ctx_tree parsed = {.region = ctx_region_enter()};
+// Returns the tree and its number of nodes, or NULL if time ran out.
+void *ctx_parse(const void *language, const char *src, uint32_t len, uint64_t timeout_micros, uint32_t *count) {
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
   ts_parser_set_timeout_micros(parser, timeout_micros);
-  parsed.tree = ts_parser_parse_string(parser, NULL, len ? src : "", len);
+  void *tree = ts_parser_parse_string(parser, NULL, len ? src : "", len);
   ts_parser_delete(parser);
-  ctx_region_leave();
-  if (parsed.tree) parsed.count = ts_node_descendant_count(ts_tree_root_node(parsed.tree));
-  return parsed;
+  if (tree) *count = ts_node_descendant_count(ts_tree_root_node(tree));
+  return tree;
 }
 
 static int walk(TSTreeCursor *cursor, ctx_node *out, uint32_t count, uint32_t max_depth) {
@@ -72,10 +71,11 @@ static int walk(TSTreeCursor *cursor, ctx_node *out, uint32_t count, uint32_t ma
   return -1;
 }
 
-// Fills out, and returns the number of nodes or -1 if they nest too deeply.
-int ctx_flatten(ctx_tree parsed, ctx_node *out, uint32_t max_depth) {
-  TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(parsed.tree));
-  int n = walk(&cursor, out, parsed.count, max_depth);
+// Fills out, frees the tree, and returns the number of nodes or -1 if they nest too deeply.
+int ctx_flatten(void *tree, ctx_node *out, uint32_t count, uint32_t max_depth) {
+  TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
+  int n = walk(&cursor, out, count, max_depth);
   ts_tree_cursor_delete(&cursor);
+  ts_tree_delete(tree);
   return n;
 }

@@ -1,7 +1,5 @@
 #include <stdint.h>
 
-#include "region.h"
-
 // One syntax node. A tree is an array of these in document order, so a node's
 // descendants are the entries between it and `after`.
 typedef struct {
@@ -13,15 +11,8 @@ typedef struct {
 
 enum { CTX_NAMED = 1, CTX_MISSING = 2, CTX_EXTRA = 4 };
 
-// A tree as tree-sitter holds it, with its number of nodes. It is NULL if time ran out.
-typedef struct {
-  void *tree;
-  ctx_region *region;
-  uint32_t count;
-} ctx_tree;
-
-ctx_tree ctx_parse(const void *language, const char *src, uint32_t len, uint64_t timeout_micros);
-int ctx_flatten(ctx_tree parsed, ctx_node *out, uint32_t max_depth);
+void *ctx_parse(const void *language, const char *src, uint32_t len, uint64_t timeout_micros, uint32_t *count);
+int ctx_flatten(void *tree, ctx_node *out, uint32_t count, uint32_t max_depth);
 
 uint32_t ts_language_symbol_count(const void *language);
 const char *ts_language_symbol_name(const void *language, uint16_t symbol);

@@ -40,10 +40,7 @@ type Grammar struct {
 	fields   []string
 }
 
-var useRegions = sync.OnceFunc(func() { C.ctx_use_regions() })
-
 func (g *Grammar) init() {
-	useRegions()
 	g.language = g.Load()
 	g.kinds = make([]string, C.ts_language_symbol_count(g.language))
 	for i := range g.kinds {
@@ -83,13 +80,14 @@ func (t *Tree) Reads(g *Grammar) bool { return t.grammar == g }
 func Parse(g *Grammar, src []byte) (*Tree, error) {
 	g.once.Do(g.init)
 	timeout := baseTimeout + time.Duration(len(src))*timeoutPerByte
-	parsed := C.ctx_parse(g.language, (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)), C.uint64_t(timeout.Microseconds()))
-	defer C.ctx_region_delete(parsed.region)
-	if parsed.tree == nil {
+	var count C.uint32_t
+	tree := C.ctx_parse(g.language, (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)),
+		C.uint64_t(timeout.Microseconds()), &count)
+	if tree == nil {
 		return nil, ErrTooSlow
 	}
-	nodes := make([]node, parsed.count)
-	n := C.ctx_flatten(parsed, (*C.ctx_node)(unsafe.Pointer(unsafe.SliceData(nodes))), MaxDepth)
+	nodes := make([]node, count)
+	n := C.ctx_flatten(tree, (*C.ctx_node)(unsafe.Pointer(unsafe.SliceData(nodes))), count, MaxDepth)
 	if n < 0 {
 		return nil, ErrTooDeep
 	}
