@@ -1,6 +1,8 @@
 package ecmascript
 
 import (
+	"bytes"
+
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/facts/syntax"
 )
@@ -15,6 +17,8 @@ type linker struct {
 	ambient  bool            // in a declared namespace, which exports everything
 	export   facts.LinkFlags // for what the current statement declares in home
 	imported facts.ExprID    // the module of the latest import(…)
+	// ownRequire is set if the file may define "require", whose calls are then uses of that too.
+	ownRequire bool
 }
 
 // A frame is the module or function whose body is being read.
@@ -28,6 +32,7 @@ type frame struct {
 // Links implements facts.Linker.
 func (f *file) Links(outline *facts.Outline) *facts.Links {
 	l := &linker{Builder: facts.NewBuilder(f.Src), frame: frame{home: facts.FileScope}, typed: f.typed}
+	l.ownRequire = bytes.Contains(f.Src, []byte("createRequire"))
 	l.statements(f.Tree.Root())
 	return l.Finish(outline)
 }

@@ -43,6 +43,9 @@ func (l *linker) importCall(function, source syntax.Node) (facts.ExprID, bool) {
 		l.imported = l.module(source)
 		return l.Apply(facts.OpInstance, l.Builtin(facts.PromiseType, l.imported)), true
 	case string(function.Bytes()) == "require":
+		if l.ownRequire {
+			l.use(facts.OpName, 0, function, facts.ValueSpace)
+		}
 		return l.module(source), true
 	}
 	return 0, false
