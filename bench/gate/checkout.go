@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ctx/ctx/api"
+	"github.com/ctx/ctx/bench/internal/stats"
 	"github.com/ctx/ctx/internal/base/proc"
 	"github.com/ctx/ctx/internal/lang"
 	"github.com/ctx/ctx/internal/prove/observe"
@@ -116,7 +116,5 @@ func (c *checkout) timeStatus(ctx context.Context) (float64, error) {
 			times[i] = append(times[i], out.Duration)
 		}
 	}
-	return float64(median(times[0])) / float64(median(times[1])), nil
+	return float64(stats.Median(times[0])) / float64(stats.Median(times[1])), nil
 }
-
-func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }

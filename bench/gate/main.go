@@ -15,6 +15,7 @@ import (
 
 	"github.com/ctx/ctx/bench/internal/jsonl"
 	"github.com/ctx/ctx/bench/internal/program"
+	"github.com/ctx/ctx/bench/internal/stats"
 	"github.com/ctx/ctx/internal/repo"
 	"github.com/ctx/ctx/internal/repo/config"
 )
@@ -120,6 +121,6 @@ func report(rows []row) {
 	fmt.Printf("executed agrees with the coverage tool: %v\nsensitive agrees with reverting: %v\n", executed, sensitive)
 	fmt.Printf("ctx's own time is under 100 ms or a tenth of the checks': %v\n", quick)
 	if len(own) > 0 {
-		fmt.Printf("medians: its own time %d ms, the checks' %d ms, status %.1f times git status\n", median(own), median(checks), median(status))
+		fmt.Printf("medians: its own time %d ms, the checks' %d ms, status %.1f times git status\n", stats.Median(own), stats.Median(checks), stats.Median(status))
 	}
 }

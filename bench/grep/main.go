@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/ctx/ctx/api"
+	"github.com/ctx/ctx/bench/internal/stats"
 )
 
 var (
@@ -143,7 +144,7 @@ func race(dir string) error {
 				times[i] = append(times[i], took)
 			}
 		}
-		median := func(i int) float64 { return slices.Sorted(slices.Values(times[i][1:]))[runs/2].Seconds() }
+		median := func(i int) float64 { return stats.Median(times[i][1:]).Seconds() }
 		fmt.Printf("%-28s rg %4.0f ms, text %.2f times that, JSON %.2f\n", strings.Join(search, " "), 1000*median(0), median(1)/median(0), median(2)/median(0))
 	}
 	return nil

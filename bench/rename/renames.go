@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ctx/ctx/api"
+	"github.com/ctx/ctx/bench/internal/stats"
 	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/lang"
@@ -157,7 +158,4 @@ func timings(ctx context.Context, c *checkout, renames []rename) error {
 	return nil
 }
 
-func median(times []time.Duration) time.Duration {
-	slices.Sort(times)
-	return times[len(times)/2].Round(time.Millisecond)
-}
+func median(times []time.Duration) time.Duration { return stats.Median(times).Round(time.Millisecond) }
