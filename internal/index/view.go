@@ -139,9 +139,6 @@ func (v *View) Len() int { return len(v.at) }
 // Path returns the path of a file.
 func (v *View) Path(id FileID) string { return v.listing.Files[v.at[id]].Path }
 
-// Size returns the length of a file in bytes.
-func (v *View) Size(id FileID) int { return v.entry(id).Size }
-
 // SameFacts reports whether two views are known to have the same files with the same facts.
 func (v *View) SameFacts(other *View) bool {
 	return v.layout == other.layout && v.revealed == nil && other.revealed == nil

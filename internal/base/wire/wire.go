@@ -22,8 +22,10 @@ func (w *Writer) Byte(b byte) { w.Buf = append(w.Buf, b) }
 
 // Bool writes one byte that is 1 or 0.
 func (w *Writer) Bool(b bool) {
-	if w.Byte(0); b {
-		w.Buf[len(w.Buf)-1] = 1
+	if b {
+		w.Byte(1)
+	} else {
+		w.Byte(0)
 	}
 }
 

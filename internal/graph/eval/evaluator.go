@@ -39,7 +39,7 @@ func New(v *index.View) *Evaluator {
 // Linked returns the size of the files that it has looked into.
 func (ev *Evaluator) Linked() (size int) {
 	for id := range ev.units {
-		size += ev.View.Size(id)
+		size += ev.View.File(id).Size
 	}
 	return size
 }

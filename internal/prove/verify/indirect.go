@@ -8,6 +8,7 @@ import (
 	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/index"
+	"github.com/ctx/ctx/internal/lang"
 	"github.com/ctx/ctx/internal/prove/proof"
 	"github.com/ctx/ctx/internal/prove/runner"
 	"github.com/ctx/ctx/internal/prove/scratch"
@@ -20,7 +21,7 @@ import (
 func (v *verification) restingOnHelpers() (suspects []*suspect) {
 	rearmed, users := scratch.Files{}, map[string]bool{}
 	for _, f := range v.gate.Listing().Files {
-		if f.OldBlob == "" || !proof.SetsUpTests(f.Path) {
+		if f.OldBlob == "" || lang.For(f.Path) == nil || !proof.SetsUpTests(f.Path) {
 			continue
 		}
 		if names, data := v.gate.RearmHelpers(f); len(names) > 0 {
