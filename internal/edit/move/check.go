@@ -39,6 +39,7 @@ func (m *mover) check(ctx context.Context) error {
 			}
 		}
 		err = m.checkBindings(after)
+		m.warnOfLostTests(after)
 	})
 	if stopped != nil {
 		return stopped

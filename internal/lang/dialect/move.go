@@ -72,6 +72,7 @@ type Relocation struct {
 	clauses    map[*moving.File][]Clause
 	imports    map[*moving.File][]Statement
 	successors map[string]string // of the namespaces that the move empties
+	othersOnly bool              // only the files in the family's other languages follow
 }
 
 // A Top is a top-level symbol, with its namespace before and after the move.

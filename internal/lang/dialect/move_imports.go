@@ -113,6 +113,9 @@ func (r *Relocation) followEmptied(moved []Top) {
 	for _, was := range slices.Sorted(maps.Keys(r.successors)) {
 		now := r.successors[was]
 		for _, f := range r.Work.Holding("", was) {
+			if r.leavesAlone(f) {
+				continue
+			}
 			if !r.isLinked(f) {
 				r.respell(f, was, now, true)
 				continue

@@ -22,11 +22,33 @@ func (r *Relocation) follow() error {
 	if err := r.Follow(r); err != nil {
 		return err
 	}
+	if err := r.followUsers(moved, words); err != nil {
+		return err
+	}
+	for _, t := range moved {
+		r.followFullName(t)
+	}
+	return nil
+}
+
+// FollowInOthers makes the files in the family's other languages follow a move that another Mover plans for its own.
+// namespaces has the new namespace of each file that moves or takes symbols.
+func (m *Mover) FollowInOthers(w *moving.Work, sources []*moving.File, namespaces map[*moving.File]string) error {
+	r := m.start(w, sources...)
+	r.namespaces, r.othersOnly = namespaces, true
+	moved, words, err := r.movedSymbols()
+	if err != nil {
+		return err
+	}
+	return r.followUsers(moved, words)
+}
+
+func (r *Relocation) followUsers(moved []Top, words []string) error {
 	r.followEmptied(moved)
 	files := slices.Concat(r.Sources, r.Work.Holding("", words...))
 	slices.SortFunc(files, func(a, b *moving.File) int { return strings.Compare(a.Path, b.Path) })
 	for _, f := range slices.Compact(files) {
-		if !r.isLinked(f) {
+		if !r.isLinked(f) || r.leavesAlone(f) {
 			continue
 		}
 		if now, moves := r.Work.Moves[f.Path]; moves && len(moved) > 0 && !r.Work.Follows(f.Path) && path.Dir(now) != f.Dir() {
@@ -37,10 +59,12 @@ func (r *Relocation) follow() error {
 			r.followUse(f, use, words)
 		}
 	}
-	for _, t := range moved {
-		r.followFullName(t)
-	}
 	return nil
+}
+
+// leavesAlone reports whether another Mover sees to a file.
+func (r *Relocation) leavesAlone(f *moving.File) bool {
+	return r.othersOnly && (!r.isLinked(f) || r.Work.Follows(f.Path))
 }
 
 // movedSymbols returns the symbols that change their namespace, and the words by which code may use them.

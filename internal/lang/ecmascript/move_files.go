@@ -46,13 +46,14 @@ func (mover) MoveFiles(w *moving.Work) error {
 		}
 		if slices.Contains(embedders, path.Ext(f.Path)) || w.InFamily(family, f.Path) && f.Host() != nil {
 			p.followQuoted(f)
+			p.doubtPageAliases(f)
 		}
 	}
 	return nil
 }
 
 // embedders are the extensions of files that import modules or assets, and that are not parsed.
-var embedders = []string{".mdx", ".html", ".css", ".scss", ".less"}
+var embedders = []string{mdx, ".html", ".css", ".scss", ".less"}
 
 // wordOf returns the word by which a file is imported.
 func wordOf(name string) string {
@@ -174,37 +175,41 @@ func (p *paths) followUnresolved(l link) {
 		}
 		return
 	}
+	p.doubtAlias(f, l.content())
+}
+
+func (p *paths) doubtAlias(f *moving.File, spec text.Span) {
 	for _, name := range slices.Sorted(maps.Keys(p.w.Moves)) {
-		if guess, may := p.mayMean(l, name, p.w.Moves[name]); may {
-			f.Doubt(l.content(), guess, "ctx cannot resolve the import, which may be an alias")
+		if guess, may := p.mayMean(f, f.Text(spec), name, p.w.Moves[name]); may {
+			f.Doubt(spec, guess, "ctx cannot resolve the import, which may be an alias")
 		}
 	}
 }
 
-// mayMean reports whether a link that leads nowhere may name the file was through an alias, and guesses how it would name now.
-func (p *paths) mayMean(l link, was, now string) (guess string, may bool) {
-	alias, tail, nested := strings.Cut(l.spec(), "/")
+// mayMean reports whether an import of f that leads nowhere may name the file was through an alias, and guesses how it would name now.
+func (p *paths) mayMean(f *moving.File, spec string, was, now string) (guess string, may bool) {
+	alias, tail, nested := strings.Cut(spec, "/")
 	if !nested {
-		alias, tail = "", strings.TrimLeft(l.spec(), "@~#$")
+		alias, tail = "", strings.TrimLeft(spec, "@~#$")
 	}
-	dir, ends := strings.CutSuffix("/"+written(was, l.spec(), was), "/"+tail)
-	if !ends || p.isDependency(l) {
+	dir, ends := strings.CutSuffix("/"+written(was, spec, was), "/"+tail)
+	if !ends || p.isDependency(f, spec) {
 		return "", false
 	}
-	if rest, below := strings.CutPrefix("/"+written(now, l.spec(), was), dir+"/"); below && nested {
+	if rest, below := strings.CutPrefix("/"+written(now, spec, was), dir+"/"); below && nested {
 		guess = alias + "/" + rest
 	}
 	return guess, true
 }
 
-// isDependency reports whether a link names one of Node's modules, or a package that a manifest above lists.
-func (p *paths) isDependency(l link) bool {
-	steps := strings.Split(l.spec(), "/")
+// isDependency reports whether an import of f names one of Node's modules, or a package that a manifest above lists.
+func (p *paths) isDependency(f *moving.File, spec string) bool {
+	steps := strings.Split(spec, "/")
 	name := steps[0]
 	if strings.HasPrefix(name, "@") && len(steps) > 1 {
 		name += "/" + steps[1]
 	}
-	for dir := l.file.Dir(); ; dir = path.Dir(dir) {
+	for dir := f.Dir(); ; dir = path.Dir(dir) {
 		if p.w.Open(path.Join(dir, "package.json")).Has(`"` + name + `":`) {
 			return true
 		}

@@ -35,22 +35,15 @@ func (m *symbolMove) redirectUsers() error {
 	}
 	for _, user := range users {
 		for _, l := range m.linksOf(user) {
-			if _, may := m.mayMean(l, m.from.Path, m.to.Path); l.target == m.from.Path && user != m.from && l.callee() != "URL" {
+			if _, may := m.mayMean(user, l.spec(), m.from.Path, m.to.Path); l.target == m.from.Path && user != m.from && l.callee() != "URL" {
 				m.redirect(l)
 			} else if l.target == "" && may && !isRelative(l.spec()) && slices.ContainsFunc(m.movedExports(), user.Has) {
 				user.Doubt(l.content(), "", "ctx cannot resolve the import, which may be an alias")
 			}
 		}
 	}
-	for _, name := range m.movedExports() {
-		if !m.offered[name] && name != defaultExport {
-			m.w.DoubtUnseen("", embedders[:1], name, wordOf(m.from.Path))
-		}
-	}
+	m.redirectPages()
 	m.doubtOutsideScripts()
-	if _, moves := m.offered[defaultExport]; moves {
-		m.w.DoubtUnseen("", embedders[:1], wordOf(m.from.Path), "import")
-	}
 	return nil
 }
 

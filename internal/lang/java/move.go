@@ -257,6 +257,9 @@ func (r *relocation) follow(sources []*moving.File) error {
 			return err
 		}
 	}
+	if err := r.followInKotlin(sources, dirs); err != nil {
+		return err
+	}
 	for _, t := range r.types {
 		r.followFullName(t)
 	}

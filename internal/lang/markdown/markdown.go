@@ -105,6 +105,16 @@ func afterFrontMatter(doc *text.Doc) int {
 	return 1
 }
 
+// Verbatim returns the fenced code and the comments of a document.
+func Verbatim(doc *text.Doc) (spans []text.Span) {
+	for n := afterFrontMatter(doc); n <= doc.LineCount(); n++ {
+		if last := endOfVerbatim(doc, n); last > 0 {
+			spans, n = append(spans, doc.Lines(n, last)), last
+		}
+	}
+	return spans
+}
+
 // endOfVerbatim returns the last line of the fenced code or the comment that starts in line n, or 0.
 func endOfVerbatim(doc *text.Doc, n int) int {
 	line := strings.TrimSpace(string(doc.Line(n)))

@@ -57,7 +57,7 @@ func (f *File) RespellAt(span text.Span, replacement string, certain func(f *Fil
 	literal, _ := f.LiteralAt(span.Start)
 	switch {
 	case f.Touched(span):
-	case isProse(f.Path):
+	case isProse(f.Path), path.Ext(f.Path) == ".mdx" && !isValue(f.Src[:span.Start]):
 		f.doubt(Doubt{File: f, Span: span, New: replacement, Harmless: true})
 	case !literal.Span.Empty() && literal.Kind != facts.String, certain != nil && certain(f, span):
 		f.Replace(span, replacement)
@@ -88,8 +88,8 @@ func (f *File) Occurrences(phrase string) (spans []text.Span) {
 // which its module is imported: generated files of the family, and files with one of the extensions.
 func (w *Work) DoubtUnseen(family string, extensions []string, name, module string) {
 	for _, f := range w.Holding("", name) {
-		unseen := w.InFamily(family, f.Path) && !f.Indexed || slices.Contains(extensions, path.Ext(f.Path))
-		if !unseen || !text.HasWord(f.Src, module) {
+		linked := f.Indexed && w.View.File(f.ID).Family == family
+		if linked || !w.InFamily(family, f.Path) && !slices.Contains(extensions, path.Ext(f.Path)) || !text.HasWord(f.Src, module) {
 			continue
 		}
 		for span := range text.Words(f.Src, name) {
@@ -99,6 +99,12 @@ func (w *Work) DoubtUnseen(family string, extensions []string, name, module stri
 			}
 		}
 	}
+}
+
+// isValue reports whether the text before a path opens a string or an attribute's value.
+func isValue(before []byte) bool {
+	before = bytes.TrimRight(before, "./")
+	return len(before) > 0 && strings.IndexByte(`"'=`, before[len(before)-1]) >= 0
 }
 
 func isProse(name string) bool {

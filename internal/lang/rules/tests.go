@@ -59,6 +59,14 @@ type Tests struct {
 	Loaders []string
 }
 
+// Runs reports whether, by the language's conventions, a runner runs a symbol by itself.
+func (t *Tests) Runs(s Symbol) bool {
+	if t.IsCase == nil {
+		return s.Kind.Callable() && s.Flags&facts.Test != 0
+	}
+	return s.Kind.Callable() && t.IsCase(s)
+}
+
 // Loading is the way in which a language loads code.
 type Loading uint8
 

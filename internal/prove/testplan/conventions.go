@@ -97,13 +97,8 @@ func (pl *planner) isTest(sym index.Sym) bool {
 		return pl.isTestFile(sym.File)
 	}
 	symbol, conventions := rules.SymbolOf(pl.g, sym), pl.conventions(sym.File)
-	switch {
-	case !symbol.Kind.Callable():
-		return false
-	case conventions.IsCase == nil:
-		return symbol.Flags&facts.Test != 0
-	case conventions.IsCase(symbol):
-		return true
+	if runs := conventions.Runs(symbol); runs || !symbol.Kind.Callable() || conventions.IsCase == nil {
+		return runs
 	}
 	c := pl.collecting(sym.File)
 	return c != nil && c.IsCase(symbol.Name) && !conventions.IsFixture.Holds(symbol)
