@@ -31,7 +31,8 @@ type symbolMove struct {
 	gone     map[*moving.File][]syntax.Node // the leaves to remove
 	// offered has the names that the old module goes on offering to other crates.
 	offered map[string]bool
-	public  bool // other crates can name the new module
+	public  bool   // other crates can name the new module
+	gate    string // the cfg attributes that the old module is built under, and the new one is not
 }
 
 // MoveSymbols implements moving.Mover.
@@ -126,8 +127,9 @@ func (m *symbolMove) findTarget() (err error) {
 		if there == nil || there.place[0] != "crate" {
 			return from.Refuse(api.InvalidRequest, 0, "%s is no module of the crate of %s, and ctx moves Rust within one crate. Choose another file.", to.Path, from.Path)
 		}
-		if m.target, m.public = there.place, m.isPublic(there); conditionsAround(source, there.place) != conditionsAround(there, source.place) {
-			return m.refuseConditions()
+		m.target, m.public = there.place, m.isPublic(there)
+		if err := m.keepConditions(there); err != nil {
+			return err
 		}
 		if last := there.body.Last(); last.Kind() == "mod_item" && forTests(last) {
 			at = to.StartOf(withAttributes(last))
@@ -149,8 +151,29 @@ func (m *symbolMove) usesUnbound(name string) bool {
 	})
 }
 
+// keepConditions puts on the moved items the conditions that only their old module has. It refuses if the new one has others.
+func (m *symbolMove) keepConditions(there *mod) error {
+	m.gate = conditionsAround(m.source, there.place)
+	for condition := range strings.SplitAfterSeq(conditionsAround(there, m.source.place), "]\n") {
+		if !strings.Contains(m.gate, condition) {
+			return m.refuseConditions()
+		}
+		m.gate = strings.Replace(m.gate, condition, "", 1)
+	}
+	if m.gate == "" {
+		return nil
+	}
+	for item := range m.source.body.NamedChildren() {
+		if m.from.Carries(item.Start()) && strings.HasSuffix(item.Kind(), "_item") && item.Kind() != "attribute_item" {
+			m.from.Insert(item.Start(), m.gate)
+		}
+	}
+	m.w.Note("the moved code keeps the condition of its old module: %s", strings.Join(strings.Fields(m.gate), " "))
+	return nil
+}
+
 func (m *symbolMove) refuseConditions() error {
-	return m.from.Refuse(api.InvalidRequest, 0, "%s and %s are not built under the same conditions. Move to a new file beside the old one.", m.from.Path, m.to.Path)
+	return m.from.Refuse(api.InvalidRequest, 0, "%s is built under a condition that %s is not, so the code would be missing from some builds. Move to a new file beside the old one.", m.to.Path, m.from.Path)
 }
 
 func (m *symbolMove) hasPublic() bool {
@@ -265,7 +288,7 @@ func (m *symbolMove) needHidden(item syntax.Node, carried demand) {
 		case !wanted || slices.Contains(m.moved, name):
 		case item.Kind() == "foreign_mod_item" && n.FieldName() == "name", item.Kind() == "extern_crate_declaration" && m.source != m.root:
 			m.showPlace(m.source.place.child(name), m.target, false)
-			m.to.Import("use " + m.source.place.child(name).String() + ";")
+			addUse(m.to, syntax.Node{}, m.gate, "", m.source.place.child(name).String())
 		case n.Parent().Kind() == "token_tree" && !m.lookIn(m.source, m.source.body, name, 0).found() && !prelude.Has(name) && name != "Self" && (isCapitalised(n) || n.Prev().Kind() == "fn"):
 			m.from.Doubt(text.Span{Start: at, End: at + len(name)}, "", "a macro of the old module may declare the name")
 		}
@@ -300,7 +323,7 @@ func (m *symbolMove) need(name string, p place, conditions, written string, at i
 			written += " as " + name
 		}
 	}
-	canonical := m.canonical(p, 0)
+	canonical, conditions := m.canonical(p, 0), m.gate+conditions
 	if len(canonical) > len(m.source.place) && m.source.place.holds(canonical) && slices.Contains(m.moved, canonical[len(m.source.place)]) { // its variants
 		written = strings.Replace(written, p.String(), m.target.child(canonical[len(m.source.place):]...).String(), 1)
 	}
@@ -445,6 +468,7 @@ func (m *symbolMove) importBack() {
 		switch written := m.pathFrom(m.source, name); {
 		case m.offered[name]:
 			addUse(m.from, syntax.Node{}, conditions, "pub ", written)
+			m.showPlace(m.target, m.source.place, false)
 			m.w.Note("%s goes on offering %s to other crates", m.from.Path, name)
 		case m.wants(staying, name, p, true):
 			addUse(m.from, syntax.Node{}, conditions, "", written)

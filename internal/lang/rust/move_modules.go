@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ctx/ctx/api"
+	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/facts/syntax"
 	"github.com/ctx/ctx/internal/graph/eval"
 	"github.com/ctx/ctx/internal/lang/extract"
@@ -379,6 +380,11 @@ func conditionsOf(item syntax.Node) (lines string) {
 // conditionsAround returns the cfg attributes that decide whether a module is built, up to the one that holds other.
 func conditionsAround(m *mod, other place) (lines string) {
 	for ; m.parent != nil && !m.place.holds(other); m = m.parent {
+		for n := range m.body.NamedChildren() {
+			if n.Kind() == "inner_attribute_item" && strings.HasPrefix(n.Text(), "#![cfg(") {
+				lines = "#" + string(text.LF(n.Bytes()[len("#!"):])) + "\n" + lines
+			}
+		}
 		lines = conditionsOf(m.decl) + lines
 	}
 	return lines
@@ -388,6 +394,24 @@ func conditionsAround(m *mod, other place) (lines string) {
 func isWrapped(f *moving.File, item syntax.Node) bool {
 	indent, _ := extract.Indent(f.Src, item.Start())
 	return len(indent) > 0 && !item.Parent().Parent().OK()
+}
+
+// isReexported reports whether a `pub use` may let other crates name a module by another path than its own.
+func (t *forest) isReexported(m *mod) bool {
+	if t.name == "" || m.parent == nil || visibilityOf(m.decl) != "pub " {
+		return false
+	}
+	for _, user := range t.mods {
+		for _, l := range t.usesIn(user.body) {
+			if l.visibility() != "pub " {
+				continue
+			}
+			if p := t.absolute(user.file, l.decl, l.path(), 0); l.glob && slices.Equal(p, m.parent.place) || !l.glob && slices.Equal(p, m.place) {
+				return true
+			}
+		}
+	}
+	return t.isReexported(m.parent)
 }
 
 // isPublic reports whether other crates can name a module.

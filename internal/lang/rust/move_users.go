@@ -13,8 +13,8 @@ import (
 // redirectUsers makes every path to the moved items lead to their new module.
 func (m *symbolMove) redirectUsers() error {
 	for _, name := range m.moved {
-		isAPI := m.isPublic(m.source) && visibilityOf(m.itemOf(name)) == "pub "
-		m.offered[name] = isAPI && (!m.public || m.source == m.root || m.isInExamples(name))
+		isAPI := (m.isPublic(m.source) || m.isReexported(m.source)) && visibilityOf(m.itemOf(name)) == "pub "
+		m.offered[name] = isAPI && (!m.public || m.isReexported(m.source) || m.source == m.root || m.isInExamples(name))
 	}
 	for _, f := range m.w.Holding(family, append([]string{"::*", " *"}, m.moved...)...) {
 		if m.modOf(f) == nil {
@@ -96,11 +96,17 @@ func (m *symbolMove) doubtAttributes(name string) {
 	})
 }
 
+// namesSource reports whether a path means the old module, also by way of an import of it in another.
+func (m *symbolMove) namesSource(f *moving.File, at syntax.Node, names []string) bool {
+	p := m.absolute(f, at, names, 0)
+	return slices.Equal(p, m.source.place) || slices.Equal(m.canonical(p, 0), m.source.place)
+}
+
 // movedAt returns the index of the segment with which a path takes a moved item from the old module, or -1.
 func (m *symbolMove) movedAt(f *moving.File, p writtenPath, at syntax.Node) int {
 	names := p.path()
 	for i := 1; i < len(names); i++ {
-		if slices.Contains(m.moved, names[i]) && slices.Equal(m.absolute(f, at, names[:i], 0), m.source.place) && (!m.offered[names[i]] || m.byFile[f].place[0] == "crate") {
+		if slices.Contains(m.moved, names[i]) && m.namesSource(f, at, names[:i]) && (!m.offered[names[i]] || m.byFile[f].place[0] == "crate") {
 			return i
 		}
 	}
@@ -126,7 +132,7 @@ func (m *symbolMove) redirectPath(f *moving.File, p writtenPath) {
 	i := m.movedAt(f, p, first)
 	if i < 0 {
 		rest := string(f.Src[p.upTo(len(names)).End:])
-		if list, _, _ := strings.Cut(rest, ";"); (strings.HasPrefix(rest, "::{") || strings.HasPrefix(rest, "::*")) && slices.Equal(m.absolute(f, first, names, 0), m.source.place) &&
+		if list, _, _ := strings.Cut(rest, ";"); (strings.HasPrefix(rest, "::{") || strings.HasPrefix(rest, "::*")) && m.namesSource(f, first, names) &&
 			slices.ContainsFunc(m.moved, func(name string) bool {
 				return text.HasWord([]byte(list), name) || strings.HasPrefix(rest, "::*") && f.Has(name)
 			}) {
@@ -151,7 +157,7 @@ func (m *symbolMove) redirectLeaf(f *moving.File, l useLeaf) {
 	names, user := l.path(), m.after(f, l.decl.Start())
 	i := m.movedAt(f, l.writtenPath, l.decl)
 	if i < 0 {
-		if l.glob && slices.Equal(m.absolute(f, l.decl, names, 0), m.source.place) {
+		if l.glob && m.namesSource(f, l.decl, names) {
 			m.redirectGlob(f, l)
 			m.releaseGlob(m.modAt(f, l.decl.Start()), l)
 		}
