@@ -102,21 +102,30 @@ func run(ctx context.Context, dir string, checker []string) (err error) {
 // preview tries a sample of each kind on the untouched tree, and prints how many were accepted.
 func (c *checkout) preview(ctx context.Context, kinds []string, sample func(kind string) []try) (edits []accepted, err error) {
 	for _, kind := range kinds {
-		tried, taken := map[string]int{}, map[string]int{}
+		tried, taken, required := map[string]int{}, map[string]int{}, map[string]int{}
 		for _, t := range sample(kind) {
 			a, err := t.run(ctx, c, "--dry-run")
 			if err != nil {
 				return nil, err
 			}
 			if tried[t.class()]++; !a.OK {
-				fmt.Printf("refused %s: %s\n", t, a.Error)
+				verdict := "refused"
+				if _, isMove := t.(move); isMove && a.Error.isRequired() {
+					verdict = "forbidden"
+					required[t.class()]++
+				}
+				fmt.Printf("%s %s: %s\n", verdict, t, a.Error)
 				continue
 			}
 			edits = append(edits, accepted{t, a})
 			taken[t.class()]++
 		}
 		for _, class := range slices.Sorted(maps.Keys(tried)) {
-			fmt.Printf("%s %s: %d of %d accepted\n", kind, class, taken[class], tried[class])
+			fmt.Printf("%s %s: %d of %d accepted", kind, class, taken[class], tried[class])
+			if required[class] > 0 {
+				fmt.Printf(", and %d forbidden", required[class])
+			}
+			fmt.Println()
 		}
 	}
 	return edits, nil

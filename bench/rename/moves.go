@@ -40,6 +40,11 @@ func (m move) run(ctx context.Context, c *checkout, flags ...string) (answer, er
 
 func (move) repeats(_, _ answer) bool { return true }
 
+// isRequired reports whether ctx says that the language forbids a move: it would make an import cycle, or hide a private name from its users.
+func (f failure) isRequired() bool {
+	return slices.ContainsFunc([]string{"import cycle", "is private to its", "is not public"}, func(cause string) bool { return strings.Contains(f.Message, cause) })
+}
+
 // sampleMoves draws top-level symbols, or files, outside generated code, and sends them the three ways in turn.
 // Where there are too few, each is drawn again for another destination.
 func (c *checkout) sampleMoves(kind string) (tries []try) {

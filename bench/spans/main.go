@@ -2,10 +2,11 @@
 //
 //	go run ./bench/spans python CHECKOUT python3 bench/spans/truth/spans.py
 //
-// It previews a stub in place of every symbol, and compares the lines that
-// change with the true span of a declaration of that name. The true spans come
+// It previews a stub in place of every symbol, inner ones too, and compares the lines
+// that change with the true span of a declaration of that name. The true spans come
 // from a program, which reads file names from its input and prints a line
-// "FILE<tab>NAME<tab>FIRST<tab>LAST<tab>f or -" for each declaration, with f for a function's definition.
+// "FILE<tab>NAME<tab>FIRST<tab>LAST<tab>KIND" for each declaration. KIND is f for a function's definition,
+// p for a parameter, m for a member of a type without a name, or -.
 package main
 
 import (
@@ -59,6 +60,9 @@ func run(language, dir string, program []string) error {
 	if err != nil {
 		return err
 	}
+	if len(files) == 0 {
+		return fmt.Errorf("%s has no file in a language called %s", dir, language)
+	}
 	truth, err := trueSpans(context.Background(), program, files)
 	if err != nil {
 		return err
@@ -69,11 +73,12 @@ func run(language, dir string, program []string) error {
 		if err != nil {
 			return err
 		}
-		if doc, err := text.Decode(raw); err == nil {
+		if doc, err := lang.Decode(name, raw); err == nil {
 			path, _ := filepath.Rel(p.Repo.Root, name)
 			f := lang.Parse(filepath.ToSlash(path), doc)
 			if t.outline(f, truth[name]); *stub {
-				t.stubs(p, f, truth[name])
+				t.stubs(p, f, 0, truth[name])
+				t.stubs(p, f.WithInner(), facts.Inner, truth[name])
 			}
 		}
 	}
@@ -85,15 +90,21 @@ func run(language, dir string, program []string) error {
 	return nil
 }
 
-func (t *tally) stubs(p *project.Project, f *facts.File, truth []declaration) {
+// stubs judges the symbols of f that are inner ones, or those that are not.
+func (t *tally) stubs(p *project.Project, f *facts.File, inner facts.Flags, truth []declaration) {
 	stubs := patch.NewTrial(p, f)
 	for i := range f.Outline.Symbols {
 		s := &f.Outline.Symbols[i]
+		if s.Flags&facts.Inner != inner {
+			continue
+		}
 		after, err := stubs.Replace(s, "stub")
 		if refused, ok := errors.AsType[*api.Refusal](err); ok {
 			t.refused++
 			fmt.Printf("refused: %s:%d: %s\n", f.Path, s.StartLine, refused.Message[strings.Index(refused.Message, ": ")+1:])
 			continue
+		} else if err != nil {
+			log.Fatalf("%s:%d: %v", f.Path, s.StartLine, err)
 		}
 		first, last := changedLines(f.Doc, after)
 		switch d, known := nearest(truth, s, f.Doc.LineAt(s.NameSpan.Start)); {
@@ -111,7 +122,7 @@ func (t *tally) stubs(p *project.Project, f *facts.File, truth []declaration) {
 
 func (t *tally) outline(f *facts.File, truth []declaration) {
 	for _, d := range truth {
-		if !d.function {
+		if d.kind != function {
 			continue
 		}
 		if t.functions++; d.isIn(f) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"go/ast"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/facts"
 )
 
@@ -19,10 +21,24 @@ import (
 type declaration struct {
 	name        string
 	first, last int
-	function    bool
+	kind        string
 }
 
-func (d declaration) names(s *facts.Symbol) bool { return d.name == "" || d.name == s.Name }
+// The kinds of declaration.
+const (
+	function  = "f"
+	parameter = "p"
+	member    = "m"
+	other     = "-"
+)
+
+// names reports whether d may be s. A parameter may have the name of its function, and a member that of a variable of its type.
+func (d declaration) names(s *facts.Symbol) bool {
+	if d.kind == member && s.Parent == facts.ModuleIndex && s.Flags&facts.Inner == 0 {
+		return false
+	}
+	return (d.name == "" || d.name == strings.Trim(s.Name, "`")) && (d.kind == parameter) == (s.Kind == api.KindParameter)
+}
 
 // isIn reports whether the outline has d with its last line, and with its first among the lines of its comment, decorators and head.
 func (d declaration) isIn(f *facts.File) bool {
@@ -50,7 +66,7 @@ func trueSpans(ctx context.Context, program, files []string) (map[string][]decla
 		}
 		first, _ := strconv.Atoi(fields[2])
 		last, _ := strconv.Atoi(fields[3])
-		truth[fields[0]] = append(truth[fields[0]], declaration{fields[1], first, last, fields[4] == "f"})
+		truth[fields[0]] = append(truth[fields[0]], declaration{fields[1], first, last, fields[4]})
 	}
 	return truth, err
 }
@@ -62,25 +78,46 @@ func goSpans(name string) (found []declaration) {
 		return nil
 	}
 	line := func(at token.Pos) int { return positions.PositionFor(at, false).Line }
-	ast.Inspect(file, func(n ast.Node) bool {
-		var names []*ast.Ident
-		switch n := n.(type) {
-		case *ast.FuncType: // a parameter may have the name of its function
-			return false
-		case *ast.FuncDecl:
-			names = []*ast.Ident{n.Name}
-		case *ast.TypeSpec:
-			names = []*ast.Ident{n.Name}
-		case *ast.ValueSpec:
-			names = n.Names
-		case *ast.Field:
-			names = n.Names
-		}
+	add := func(n ast.Node, kind string, names ...*ast.Ident) {
 		for _, id := range names {
-			_, function := n.(*ast.FuncDecl)
-			found = append(found, declaration{id.Name, line(n.Pos()), line(n.End()), function && id.Name != "_"})
+			found = append(found, declaration{id.Name, line(n.Pos()), line(n.End()), kind})
 		}
-		return true
-	})
+	}
+	addFields := func(list *ast.FieldList, kind string) {
+		for _, field := range cmp.Or(list, &ast.FieldList{}).List {
+			if add(field, kind, field.Names...); field.Names == nil {
+				add(field, kind, ast.NewIdent(""))
+			}
+		}
+	}
+	for n := range ast.Preorder(file) {
+		switch n := n.(type) {
+		case *ast.FuncType:
+			addFields(n.Params, parameter)
+			addFields(n.Results, parameter)
+		case *ast.StructType:
+			addFields(n.Fields, other)
+		case *ast.InterfaceType:
+			addFields(n.Methods, other)
+		case *ast.FuncDecl:
+			if addFields(n.Recv, parameter); n.Name.Name == "_" {
+				add(n, other, n.Name)
+			} else {
+				add(n, function, n.Name)
+			}
+		case *ast.TypeSpec:
+			add(n, other, n.Name)
+		case *ast.ValueSpec:
+			add(n, other, n.Names...)
+		case *ast.CallExpr:
+			if method, ok := n.Fun.(*ast.SelectorExpr); ok && method.Sel.Name == "Run" { // a subtest
+				add(n, other, ast.NewIdent(""))
+			}
+		case *ast.AssignStmt:
+			if id, ok := n.Lhs[0].(*ast.Ident); ok {
+				add(n, other, id)
+			}
+		}
+	}
 	return found
 }

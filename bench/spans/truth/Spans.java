@@ -12,22 +12,30 @@ class Spans {
         JavacTask task = (JavacTask) compiler.getTask(null, null, null, null, null, files);
         SourcePositions positions = Trees.instance(task).getSourcePositions();
         for (CompilationUnitTree unit : task.parse()) {
-            for (Tree type : unit.getTypeDecls()) {
-                visit(unit, positions, type, "");
-            }
+            new TreePathScanner<Void, Void>() {
+                @Override
+                public Void scan(Tree tree, Void unused) {
+                    print(unit, positions, tree, getCurrentPath());
+                    return super.scan(tree, unused);
+                }
+            }.scan(new TreePath(unit), null);
         }
     }
 
-    static void visit(CompilationUnitTree unit, SourcePositions positions, Tree tree, String owner) {
+    static boolean isLocal(TreePath path) {
+        return path.getParentPath() != null && (!(path.getLeaf() instanceof ClassTree) || isLocal(path.getParentPath()));
+    }
+
+    static void print(CompilationUnitTree unit, SourcePositions positions, Tree tree, TreePath parent) {
         String name, kind = "-";
-        if (tree instanceof ClassTree type) {
+        if (tree instanceof ClassTree type && !type.getSimpleName().isEmpty()) {
             name = type.getSimpleName().toString();
-            type.getMembers().forEach(member -> visit(unit, positions, member, type.getSimpleName().toString()));
         } else if (tree instanceof MethodTree method) {
-            name = method.getName().toString().replace("<init>", owner);
-            kind = "f";
+            name = method.getName().toString().replace("<init>", ((ClassTree) parent.getLeaf()).getSimpleName());
+            kind = isLocal(parent) ? "-" : "f";
         } else if (tree instanceof VariableTree variable) {
             name = variable.getName().toString();
+            kind = parent.getLeaf() instanceof MethodTree || parent.getLeaf() instanceof LambdaExpressionTree ? "p" : "-";
         } else {
             return;
         }

@@ -1,8 +1,11 @@
 """Prints the declarations that libclang finds. Its arguments are the compiler's."""
+import re
 import sys
 
 from clang.cindex import CursorKind as Kind, Diagnostic, Index, TranslationUnit
 
+DEFINE = re.compile(rb"^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\\\r?\n|.)*", re.M)
+LAST_MACRO = re.compile(rb"\s*[A-Z_]+\([^;]*\);")
 FUNCTIONS = (Kind.FUNCTION_DECL, Kind.CXX_METHOD, Kind.CONSTRUCTOR, Kind.DESTRUCTOR, Kind.CONVERSION_FUNCTION, Kind.FUNCTION_TEMPLATE)
 
 
@@ -26,7 +29,11 @@ def visit(path, source, errors, parent, made):
             pass  # libclang leaves out a value that it cannot compile
         elif cursor.spelling:
             defined = kind in FUNCTIONS and source[end.offset - 1] == ord("}")
-            print(path, name, start.line, end.line, "f" if defined else "-", sep="\t")
+            first, last = start.line, end.line
+            if kind in (Kind.VAR_DECL, Kind.FIELD_DECL):  # libclang leaves out a template's head, and a macro that expands to nothing
+                first -= source[source.rfind(b"\n", 0, start.offset - start.column) + 1:start.offset].startswith(b"template <")
+                last += match[0].count(b"\n") if (match := LAST_MACRO.match(source, end.offset)) else 0
+            print(path, name, first, last, "f" if defined else "-", sep="\t")
         if kind not in (*FUNCTIONS, Kind.TYPE_ALIAS_TEMPLATE_DECL):
             visit(path, source, errors, cursor, made)
 
@@ -37,6 +44,9 @@ for path in sys.stdin.read().splitlines():
     errors = [d.location.offset for d in unit.diagnostics if d.severity >= Diagnostic.Error and d.location.file and d.location.file.name == path]
     made = {}
     with open(path, "rb") as file:
-        visit(path, file.read(), errors, unit.cursor, made)
+        source = file.read()
+    visit(path, source, errors, unit.cursor, made)
+    for match in DEFINE.finditer(source):  # libclang shows none in a branch that is not taken
+        print(path, match[1].decode(), *(1 + source.count(b"\n", 0, at) for at in match.span()), "-", sep="\t")
     for first, last in made.values():
         print(path, "", first, last, "-", sep="\t")

@@ -47,6 +47,7 @@ type draft struct {
 	outer, inner *facts.File
 	scanned      *source
 	opening      *string
+	snippets     map[snippetKey]*snippet
 	byHash       map[*facts.File]map[string][]int
 	finder       *finder
 	versions     map[string]*version // by address

@@ -46,10 +46,30 @@ var shells = [...]struct {
 // snippet parses code that is meant to replace or join sibling, which is nil at
 // the top level. Its cost does not depend on the draft's file.
 func (d *draft) snippet(code string, sibling *facts.Symbol) (*snippet, error) {
-	code = trimBody(code)
-	opening, closing := d.frame()
 	// A field such as "int x;" is valid outside a type too, but defines no symbol there.
 	inType := sibling != nil && sibling.Parent != facts.ModuleIndex && d.file().Outline.Symbols[sibling.Parent].Kind.Container()
+	key := snippetKey{trimBody(code), inType}
+	if d.snippets[key] == nil {
+		s, err := d.parseSnippet(key.code, inType)
+		if err != nil {
+			return nil, err
+		}
+		if d.snippets == nil {
+			d.snippets = map[snippetKey]*snippet{}
+		}
+		d.snippets[key] = s
+	}
+	return d.snippets[key], nil
+}
+
+// A snippetKey is all that the parse of a snippet depends on within one draft.
+type snippetKey struct {
+	code   string
+	inType bool
+}
+
+func (d *draft) parseSnippet(code string, inType bool) (*snippet, error) {
+	opening, closing := d.frame()
 	var best *snippet
 	fewest := math.MaxInt
 	for _, shell := range shells {
