@@ -141,7 +141,7 @@ func (r *relocation) checkNames() (names []string, err error) {
 			})
 			switch {
 			case r.dir != f.Dir() && (imported || r.declares(r.dir, s.Name)):
-				return nil, f.Refuse(api.NameConflict, s.NameSpan.Start, "%s has a %s of its own. Rename one of the two first.", r.dir, s.Name)
+				return nil, f.Refuse(api.NameConflict, s.NameSpan.Start, "the package %s has a %s of its own. Rename one of the two first.", r.modules.pathOf(r.dir), s.Name)
 			case r.declares(f.Dir(), s.Name) && slices.ContainsFunc(files, func(other *moving.File) bool { return other != f && text.HasWord(other.Src, s.Name) }):
 				return nil, f.Refuse(api.InvalidRequest, s.NameSpan.Start, "%s is declared again for other build conditions, and all must stay in one package. Move the folder, or stay in it.", s.Name)
 			case s.Flags&facts.Bodiless != 0:

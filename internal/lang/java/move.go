@@ -409,7 +409,7 @@ func (r *relocation) followPackageNames() {
 	for _, f := range r.w.Holding("", t.was) {
 		for _, span := range f.Occurrences(t.was) {
 			l, isLiteral := f.LiteralAt(span.Start)
-			if !bytes.HasPrefix(f.Src[span.End:], []byte(".")) && (isLiteral && l.Kind == facts.String || !r.w.InFamily(family, f.Path) && path.Ext(f.Path) != ".md") {
+			if !bytes.HasPrefix(f.Src[span.End:], []byte(".")) && (isLiteral && l.Kind == facts.String || !r.w.InFamily(family, f.Path) && !moving.IsProse(f.Path)) {
 				f.Doubt(span, t.now, "it spells the old package")
 			}
 		}

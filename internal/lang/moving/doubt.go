@@ -8,6 +8,7 @@ import (
 
 	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/facts"
+	"github.com/ctx/ctx/internal/lang/extract"
 )
 
 // A Doubt is a place that the move may break, and that the request must settle.
@@ -57,7 +58,7 @@ func (f *File) RespellAt(span text.Span, replacement string, certain func(f *Fil
 	literal, _ := f.LiteralAt(span.Start)
 	switch {
 	case f.Touched(span):
-	case isProse(f.Path), path.Ext(f.Path) == ".mdx" && !isValue(f.Src[:span.Start]):
+	case IsProse(f.Path), path.Ext(f.Path) == ".mdx" && !isValue(f.Src[:span.Start]):
 		f.doubt(Doubt{File: f, Span: span, New: replacement, Harmless: true})
 	case !literal.Span.Empty() && literal.Kind != facts.String, certain != nil && certain(f, span):
 		f.Replace(span, replacement)
@@ -107,10 +108,12 @@ func isValue(before []byte) bool {
 	return len(before) > 0 && strings.IndexByte(`"'=`, before[len(before)-1]) >= 0
 }
 
-func isProse(name string) bool {
+// IsProse reports whether a file is documentation, in which an old name breaks nothing.
+func IsProse(name string) bool {
 	base := strings.ToLower(path.Base(name))
 	return slices.Contains([]string{".md", ".rst", ".adoc", ".markdown"}, path.Ext(base)) ||
-		path.Ext(base) == ".html" && slices.ContainsFunc([]string{"/doc/", "/docs/", "/javadoc/", "/apidocs/"}, func(dir string) bool { return strings.Contains("/"+name, dir) }) ||
+		path.Ext(base) == ".html" && extract.InFolder(name, "doc", "docs", "javadoc", "apidocs") ||
+		path.Ext(base) == ".xml" && (extract.InFolder(name, "xdoc") || base == "changes.xml") || // Maven's site and release notes
 		slices.ContainsFunc([]string{"change", "history", "news", "readme", "release"}, func(prefix string) bool {
 			return strings.HasPrefix(base, prefix) && (path.Ext(base) == "" || path.Ext(base) == ".txt")
 		})

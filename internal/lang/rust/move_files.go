@@ -209,6 +209,11 @@ func (m *moduleMove) follow(f *moving.File) error {
 	leaves, paths := pathsBelow(f, f.Root())
 	var gone []syntax.Node
 	for _, l := range leaves {
+		if here := m.modAt(f, l.decl.Start()); l.decl.Parent() == here.body && !l.glob && slices.Equal(here.place.child(l.binds()), m.target) &&
+			slices.Equal(m.canonical(m.target, 0), m.module.place) {
+			gone = append(gone, l.node) // the module takes the place of its import
+			continue
+		}
 		n, prefix := m.rewrite(f, l.writtenPath, l.decl)
 		names := l.path()
 		renames := n == len(names) || n == len(names)-1 && names[n] == "self"

@@ -279,9 +279,9 @@ func (t *forest) placeFor(from *moving.File, name string) (place, error) {
 	return p, nil
 }
 
-// isVacant reports whether a new module may take a name that is bound: that of a module whose file moves, or of a function.
+// isVacant reports whether a new module may take a name that is bound: that of a module whose file moves, of an import of that, or of a function.
 func (t *forest) isVacant(p place) bool {
-	if m := t.find(p); m != nil {
+	if m := t.find(t.canonical(p, 0)); m != nil {
 		return m.file.NewPath() != m.file.Path
 	}
 	item, _ := t.definitionAt(p, 0)
