@@ -62,6 +62,7 @@ func conform(t *testing.T, language string) {
 			case "outline":
 				fx.expect(t, source.Name, describe(f))
 				checkValid(t, f)
+				checkFollowed(t, f, 100)
 			case "broken":
 				if len(f.Outline.Errors) == 0 {
 					t.Error("no syntax error was reported")
@@ -99,6 +100,7 @@ func TestTree(t *testing.T) {
 		if doc, err := text.Decode(raw); err == nil {
 			if f := lang.Parse(filepath.ToSlash(name), doc); f.Skipped == nil {
 				checkStructure(t, f)
+				checkFollowed(t, f, 10)
 				for _, e := range f.Outline.Errors[:min(1, len(f.Outline.Errors))] {
 					t.Logf("%s:%d: %s", name, doc.LineAt(e.Span.Start), e.Message)
 				}

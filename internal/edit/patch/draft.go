@@ -13,6 +13,7 @@ import (
 	"github.com/ctx/ctx/internal/edit"
 	"github.com/ctx/ctx/internal/edit/hunk"
 	"github.com/ctx/ctx/internal/facts"
+	"github.com/ctx/ctx/internal/facts/syntax"
 	"github.com/ctx/ctx/internal/facts/symid"
 	"github.com/ctx/ctx/internal/lang"
 	"github.com/ctx/ctx/internal/project"
@@ -125,6 +126,7 @@ func (d *draft) importEdits() ([]text.Edit, error) {
 
 func (d *draft) file() *facts.File {
 	if d.parsed == nil {
+		syntax.Follow(d.doc.Text)
 		d.outer = lang.Parse(d.path, d.doc)
 		d.parsed, d.byHash = d.outer, map[*facts.File]map[string][]int{}
 	}

@@ -3,7 +3,6 @@
 
 #include "flatten.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 
 // The part of tree-sitter's C interface that is used here. The runtime itself
@@ -15,7 +14,6 @@ void ts_parser_delete(void *);
 bool ts_parser_set_language(void *, const void *);
 void ts_parser_set_timeout_micros(void *, uint64_t);
 void *ts_parser_parse_string(void *, const void *, const char *, uint32_t);
-void ts_tree_delete(void *);
 TSNode ts_tree_root_node(const void *);
 uint32_t ts_node_descendant_count(TSNode);
 uint16_t ts_node_symbol(TSNode);
@@ -24,6 +22,7 @@ uint32_t ts_node_end_byte(TSNode);
 bool ts_node_is_named(TSNode);
 bool ts_node_is_missing(TSNode);
 bool ts_node_is_extra(TSNode);
+bool ts_node_has_error(TSNode);
 TSTreeCursor ts_tree_cursor_new(TSNode);
 void ts_tree_cursor_delete(TSTreeCursor *);
 TSNode ts_tree_cursor_current_node(const TSTreeCursor *);
@@ -32,16 +31,19 @@ bool ts_tree_cursor_goto_first_child(TSTreeCursor *);
 bool ts_tree_cursor_goto_next_sibling(TSTreeCursor *);
 bool ts_tree_cursor_goto_parent(TSTreeCursor *);
 
-// Returns the tree and its number of nodes, or NULL if time ran out.
-void *ctx_parse(const void *language, const char *src, uint32_t len, uint64_t timeout_micros, uint32_t *count) {
+// Returns the tree, or NULL if time ran out. It shares what it can with old, which may be NULL.
+void *ctx_parse(const void *language, const void *old, const char *src, uint32_t len, uint64_t timeout_micros) {
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
   ts_parser_set_timeout_micros(parser, timeout_micros);
-  void *tree = ts_parser_parse_string(parser, NULL, len ? src : "", len);
+  void *tree = ts_parser_parse_string(parser, old, len ? src : "", len);
   ts_parser_delete(parser);
-  if (tree) *count = ts_node_descendant_count(ts_tree_root_node(tree));
   return tree;
 }
+
+uint32_t ctx_count(const void *tree) { return ts_node_descendant_count(ts_tree_root_node(tree)); }
+
+bool ctx_has_error(const void *tree) { return ts_node_has_error(ts_tree_root_node(tree)); }
 
 static int walk(TSTreeCursor *cursor, ctx_node *out, uint32_t count, uint32_t max_depth) {
   int32_t n = 0, parent = -1, prev = -1;
@@ -71,11 +73,10 @@ static int walk(TSTreeCursor *cursor, ctx_node *out, uint32_t count, uint32_t ma
   return -1;
 }
 
-// Fills out, frees the tree, and returns the number of nodes or -1 if they nest too deeply.
-int ctx_flatten(void *tree, ctx_node *out, uint32_t count, uint32_t max_depth) {
+// Fills out, and returns the number of nodes or -1 if they nest too deeply.
+int ctx_flatten(const void *tree, ctx_node *out, uint32_t count, uint32_t max_depth) {
   TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(tree));
   int n = walk(&cursor, out, count, max_depth);
   ts_tree_cursor_delete(&cursor);
-  ts_tree_delete(tree);
   return n;
 }

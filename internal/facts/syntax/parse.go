@@ -79,15 +79,27 @@ func (t *Tree) Reads(g *Grammar) bool { return t.grammar == g }
 // Parse parses src, which may be broken: see Tree.Errors.
 func Parse(g *Grammar, src []byte) (*Tree, error) {
 	g.once.Do(g.init)
+	if v := followed.take(src); v != nil {
+		defer followed.put(v)
+		return v.advance(g, src)
+	}
+	raw := g.parse(src, nil)
+	defer C.ts_tree_delete(raw)
+	return g.flatten(raw, src)
+}
+
+// parse returns tree-sitter's own tree, which must be deleted, or nil if time ran out.
+func (g *Grammar) parse(src []byte, old unsafe.Pointer) unsafe.Pointer {
 	timeout := baseTimeout + time.Duration(len(src))*timeoutPerByte
-	var count C.uint32_t
-	tree := C.ctx_parse(g.language, (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)),
-		C.uint64_t(timeout.Microseconds()), &count)
-	if tree == nil {
+	return C.ctx_parse(g.language, old, (*C.char)(unsafe.Pointer(unsafe.SliceData(src))), C.uint32_t(len(src)), C.uint64_t(timeout.Microseconds()))
+}
+
+func (g *Grammar) flatten(raw unsafe.Pointer, src []byte) (*Tree, error) {
+	if raw == nil {
 		return nil, ErrTooSlow
 	}
-	nodes := make([]node, count)
-	n := C.ctx_flatten(tree, (*C.ctx_node)(unsafe.Pointer(unsafe.SliceData(nodes))), count, MaxDepth)
+	nodes := make([]node, C.ctx_count(raw))
+	n := C.ctx_flatten(raw, (*C.ctx_node)(unsafe.Pointer(unsafe.SliceData(nodes))), C.uint32_t(len(nodes)), MaxDepth)
 	if n < 0 {
 		return nil, ErrTooDeep
 	}
