@@ -65,6 +65,9 @@ func answers(t *testing.T, v *index.View) []string {
 			postings := v.Searcher().Postings(c.Term)
 			slices.SortFunc(postings, func(a, b index.Posting) int { return a.Sym().Compare(b.Sym()) })
 			lines = append(lines, fmt.Sprint(postings))
+			if n := len(postings); len(v.Searcher().AtMost(n, c.Term)) != n || len(v.Searcher().AtMost(n-1, c.Term)) != 0 {
+				t.Fatalf("AtMost does not stop at the %d postings of a term of %q", n, name)
+			}
 		}
 	}
 	return append(lines, graphAnswers(v)...)

@@ -61,6 +61,7 @@ func (m *manifest) save(dir string) error {
 		w.String(p.name)
 		w.Uint(p.Size())
 		w.Uint(p.documents)
+		w.Uint(p.units)
 	}
 	w.Uint(len(m.entries))
 	for i := range m.entries {
@@ -88,10 +89,10 @@ func loadManifest(dir string, open []*part) (*manifest, error) {
 	r := wire.NewReader(content)
 	m := &manifest{parts: make([]*part, r.Count())}
 	for i := range m.parts {
-		name, size, documents := r.String(), r.Uint(), r.Uint()
+		name, size, documents, units := r.String(), r.Uint(), r.Uint(), r.Uint()
 		if at := slices.IndexFunc(open, func(p *part) bool { return p.name == name }); at >= 0 {
 			m.parts[i] = open[at]
-		} else if m.parts[i], err = openPart(dir, name, size, documents); err != nil {
+		} else if m.parts[i], err = openPart(dir, name, size, documents, units); err != nil {
 			return nil, err
 		}
 	}

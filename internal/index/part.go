@@ -19,25 +19,26 @@ type part struct {
 	*segment.Segment
 	name      string // "" if it exists in memory only
 	documents int
+	units     int
 	outlines  decoded[facts.Outline]
 	links     decoded[facts.Links]
 }
 
-func openPart(dir, name string, size, documents int) (*part, error) {
+func openPart(dir, name string, size, documents, units int) (*part, error) {
 	f, err := busy.Open(dir, filepath.Base(name))
 	if err != nil {
 		return nil, err
 	}
-	return &part{Segment: segment.Open(f, size), name: name, documents: documents}, nil
+	return &part{Segment: segment.Open(f, size), name: name, documents: documents, units: units}, nil
 }
 
 // fill finishes b as the content of p: in dir, or in memory if dir is "" or cannot be written.
 func (p *part) fill(b *segment.Builder, dir string) {
-	p.documents = b.Len()
+	p.documents, p.units = b.Len(), b.Units()
 	data := b.Finish()
 	p.Segment = segment.Open(bytes.NewReader(data), len(data))
 	if name := rand.Text() + ".segment"; dir != "" && store.WriteFile(filepath.Join(dir, name), data) == nil {
-		if saved, err := openPart(dir, name, len(data), p.documents); err == nil {
+		if saved, err := openPart(dir, name, len(data), p.documents, p.units); err == nil {
 			p.Segment, p.name = saved.Segment, name
 		}
 	}

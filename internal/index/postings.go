@@ -4,30 +4,36 @@ import (
 	"math"
 	"slices"
 
+	"github.com/ctx/ctx/internal/index/segment"
 	"github.com/ctx/ctx/internal/index/terms"
 )
 
 // owners maps the documents of each part to the files of a view that have that content.
 type owners struct {
-	first [][]FileID // by part and document; none if the view does not use it
-	next  []FileID   // the next file with the same document
-	units []int32    // the number of each file's first unit, and then the total
-	norms []string   // by file
+	first  [][]FileID // by part and document; none if the view does not use it
+	unused []int      // by part: how many of its units are in documents that the view does not use
+	next   []FileID   // the next file with the same document
+	units  []int32    // the number of each file's first unit, and then the total
+	norms  []string   // by file
 }
 
 const none FileID = -1
 
 func (l *layout) ownersIn(m *manifest) *owners {
-	o := &owners{first: make([][]FileID, len(m.parts)), next: make([]FileID, len(l.at)), units: make([]int32, len(l.at)+1), norms: make([]string, len(l.at))}
+	o := &owners{first: make([][]FileID, len(m.parts)), unused: make([]int, len(m.parts)),
+		next: make([]FileID, len(l.at)), units: make([]int32, len(l.at)+1), norms: make([]string, len(l.at))}
 	for id, at := range l.at {
 		e := &m.entries[at]
-		o.units[id+1], o.norms[id] = o.units[id]+int32(e.Symbols)+1, e.Norms
+		o.units[id+1], o.norms[id] = o.units[id]+int32(e.Units()), e.Norms
 		p := slices.Index(m.parts, e.part)
 		if p < 0 {
 			continue
 		}
 		if o.first[p] == nil {
-			o.first[p] = slices.Repeat([]FileID{none}, e.part.documents)
+			o.first[p], o.unused[p] = slices.Repeat([]FileID{none}, e.part.documents), e.part.units
+		}
+		if o.first[p][e.number] == none {
+			o.unused[p] -= e.Units()
 		}
 		o.next[id], o.first[p][e.number] = o.first[p][e.number], FileID(id)
 	}
@@ -76,12 +82,23 @@ func (s *Searcher) collect(t terms.Term, limit int) (intact bool) {
 	c := s.view.content.Load()
 	o, norms, kind := c.owners(), norms(), int32(min(t.Kind(), terms.Identifier))
 	s.postings = s.postings[:0]
+	entries, least := make([]segment.Entry, len(c.parts)), 0
 	for i, p := range c.parts {
-		first := o.first[i]
-		if first == nil {
+		if o.first[i] == nil {
 			continue
 		}
-		list, err := p.Postings(t)
+		var err error
+		if entries[i], err = p.Lookup(t); err != nil {
+			return false
+		}
+		if least += max(0, entries[i].Long-o.unused[i]); least > limit {
+			return true
+		}
+	}
+	s.postings = slices.Grow(s.postings, least)
+	for i, p := range c.parts {
+		first := o.first[i]
+		list, err := p.Postings(entries[i])
 		if err != nil {
 			return false
 		}

@@ -10,7 +10,7 @@ import (
 const (
 	// headroom is the least that the heap may grow between garbage collections. Most
 	// commands then end without one, and a server collects once in many calls.
-	headroom = 32 << 20
+	headroom = 24 << 20
 	// runtimeFloor is the heap size that the runtime scales by the percentage before its first collection.
 	runtimeFloor = 4 << 20
 )

@@ -3,7 +3,6 @@ package segment
 import (
 	"cmp"
 	"encoding/binary"
-	"math"
 	"slices"
 
 	"github.com/ctx/ctx/internal/base/wire"
@@ -21,18 +20,19 @@ type Hit struct {
 type Builder struct {
 	out       wire.Writer
 	documents []Document
-	lists     []list
-	byTerm    map[terms.Term]int32
-}
-
-type list struct {
-	term terms.Term
-	last int32 // the document of the latest posting
-	wire.Writer
+	postings  pile
 }
 
 // Len returns the number of documents so far.
 func (b *Builder) Len() int { return len(b.documents) }
+
+// Units returns how many units they have.
+func (b *Builder) Units() (n int) {
+	for i := range b.documents {
+		n += b.documents[i].Units()
+	}
+	return n
+}
 
 // Size returns the bytes of their outlines and links.
 func (b *Builder) Size() int { return len(b.out.Buf) }
@@ -43,7 +43,7 @@ func (b *Builder) Add(d Document, outline, links []byte, hits []Hit) (Document, 
 	d.Outline, d.Links = b.block(outline), b.block(links)
 	b.documents = append(b.documents, d)
 	for _, h := range hits {
-		b.list(h.Term).add(Posting{number, h.Unit, h.Use})
+		b.postings.add(h.Term, Posting{number, h.Unit, h.Use})
 	}
 	return d, number
 }
@@ -57,25 +57,6 @@ func (b *Builder) block(content []byte) Block {
 func (b *Builder) seal(start int) Block {
 	b.out.Seal(start)
 	return Block{uint32(start), uint32(len(b.out.Buf) - start)}
-}
-
-func (b *Builder) list(t terms.Term) *list {
-	i, ok := b.byTerm[t]
-	if !ok {
-		if b.byTerm == nil {
-			b.byTerm = map[terms.Term]int32{}
-		}
-		i = int32(len(b.lists))
-		b.byTerm[t], b.lists = i, append(b.lists, list{term: t})
-	}
-	return &b.lists[i]
-}
-
-func (l *list) add(p Posting) {
-	l.Uint(int(p.Document - l.last))
-	l.Uint(int(p.Unit))
-	l.Byte(p.Use)
-	l.last = p.Document
 }
 
 // Copy adds the documents of s that keep accepts. It returns their new numbers
@@ -99,15 +80,25 @@ func (b *Builder) Copy(s *Segment, keep func(number int) bool) ([]int32, error) 
 	}
 	table, err := s.buckets()
 	for bucket := 0; err == nil && bucket < len(table)/4-1; bucket++ {
-		err = s.scan(table, bucket, 0, math.MaxUint64, func(t terms.Term, postings List) {
-			for p := range postings.All {
-				if p.Document = numbers[p.Document]; p.Document >= 0 {
-					b.list(t).add(p)
-				}
-			}
-		})
+		err = s.copyBucket(table, bucket, numbers, &b.postings)
 	}
 	return numbers, err
+}
+
+// copyBucket adds the postings of one bucket under the new numbers of their documents.
+func (s *Segment) copyBucket(table string, bucket int, numbers []int32, to *pile) error {
+	entries, err := s.bucket(table, bucket)
+	for r := wire.NewReader(entries); err == nil && r.More(); {
+		t, stored := readEntry(r)
+		var postings List
+		postings, err = s.Postings(stored)
+		for p := range postings.All {
+			if p.Document = numbers[p.Document]; p.Document >= 0 {
+				to.add(t, p)
+			}
+		}
+	}
+	return err
 }
 
 const (
@@ -115,26 +106,34 @@ const (
 	termsPerBucket = 48
 	// maxInline is the longest postings that stay in their bucket, which saves a read for most terms.
 	maxInline = 48
+	// entrySize is about what a term takes besides its postings.
+	entrySize = 12
 )
 
 // Finish returns the bytes of the segment. The builder is spent.
 func (b *Builder) Finish() []byte {
-	slices.SortFunc(b.lists, func(x, y list) int { return cmp.Compare(x.term, y.term) })
-	apart := make([]Block, len(b.lists))
-	for i := range b.lists {
-		if len(b.lists[i].Buf) > maxInline {
-			apart[i], b.lists[i].Buf = b.block(b.lists[i].Buf), nil
+	lists := b.postings.lists()
+	size := 0
+	for _, l := range lists {
+		size += len(l.Buf) + entrySize
+	}
+	b.out.Buf = slices.Grow(b.out.Buf, size)
+	apart := make([]Block, len(lists))
+	for i, l := range lists {
+		if len(l.Buf) > maxInline {
+			apart[i], lists[i].Buf = b.block(l.Buf), nil
 		}
 	}
-	buckets := len(b.lists)/termsPerBucket + 1
+	buckets := len(lists)/termsPerBucket + 1
 	var table []byte
 	for bucket, i := 0, 0; bucket < buckets; bucket++ {
 		start := len(b.out.Buf)
 		table = binary.LittleEndian.AppendUint32(table, uint32(start))
-		for ; i < len(b.lists) && bucketOf(b.lists[i].term, buckets) == bucket; i++ {
-			b.out.Fixed(uint64(b.lists[i].term))
-			b.out.String(string(b.lists[i].Buf))
-			if b.lists[i].Buf == nil {
+		for ; i < len(lists) && bucketOf(lists[i].term, buckets) == bucket; i++ {
+			b.out.Fixed(uint64(lists[i].term))
+			b.out.String(string(lists[i].Buf))
+			if lists[i].Buf == nil {
+				b.out.Uint(int(lists[i].count))
 				b.out.Uint(int(apart[i].Offset))
 				b.out.Uint(int(apart[i].Size))
 			}

@@ -38,6 +38,9 @@ type Document struct {
 	Norms                 string // two bytes for each unit, which package index gives a meaning
 }
 
+// Units returns how many units d has: its symbols, and the text outside them. Each has at most one posting of a term.
+func (d *Document) Units() int { return d.Symbols + 1 }
+
 // Encode writes d for Decode.
 func (d *Document) Encode(w *wire.Writer) {
 	w.String(d.Key.Content)
@@ -145,36 +148,51 @@ func (l List) All(yield func(Posting) bool) {
 	}
 }
 
-// Postings returns those of a term.
-func (s *Segment) Postings(t terms.Term) (list List, err error) {
-	table, err := s.buckets()
-	if err != nil {
-		return "", err
-	}
-	err = s.scan(table, bucketOf(t, len(table)/4-1), t, t, func(_ terms.Term, found List) { list = found })
-	return list, err
+// An Entry is what the dictionary has of a term: short postings, or the place of long ones.
+type Entry struct {
+	// Long is the number of postings if they are long, and otherwise 0.
+	Long int
+
+	short List
+	apart Block
 }
 
-// scan visits the postings of those terms in one bucket that lie from first to last.
-func (s *Segment) scan(table string, bucket int, first, last terms.Term, visit func(terms.Term, List)) error {
-	start := uint32At(table, bucket)
-	entries, err := s.Read(Block{start, uint32At(table, bucket+1) - start})
-	for r := wire.NewReader(entries); err == nil && r.More(); {
-		t, list := terms.Term(r.Fixed()), r.String()
-		var apart Block
-		if list == "" {
-			apart = Block{uint32(r.Uint()), uint32(r.Uint())}
-		}
-		if t < first {
-			continue
-		}
-		if t > last {
+// Lookup returns the entry of a term, which is empty if no document has it.
+func (s *Segment) Lookup(t terms.Term) (Entry, error) {
+	table, err := s.buckets()
+	if err != nil {
+		return Entry{}, err
+	}
+	entries, err := s.bucket(table, bucketOf(t, len(table)/4-1))
+	for r := wire.NewReader(entries); r.More(); {
+		if found, e := readEntry(r); found == t {
+			return e, nil
+		} else if found > t {
 			break
 		}
-		if list == "" {
-			list, err = s.Read(apart)
-		}
-		visit(t, List(list))
 	}
-	return err
+	return Entry{}, err
+}
+
+// Postings returns those of an entry.
+func (s *Segment) Postings(e Entry) (List, error) {
+	if e.Long == 0 {
+		return e.short, nil
+	}
+	list, err := s.Read(e.apart)
+	return List(list), err
+}
+
+// bucket returns the encoded entries of one bucket, in the order of their terms.
+func (s *Segment) bucket(table string, n int) (string, error) {
+	start := uint32At(table, n)
+	return s.Read(Block{start, uint32At(table, n+1) - start})
+}
+
+func readEntry(r *wire.Reader) (terms.Term, Entry) {
+	t, e := terms.Term(r.Fixed()), Entry{short: List(r.String())}
+	if e.short == "" {
+		e.Long, e.apart = r.Uint(), Block{uint32(r.Uint()), uint32(r.Uint())}
+	}
+	return t, e
 }
