@@ -67,7 +67,7 @@ func (b *build) run(ctx context.Context) error {
 	workers, ctx := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), len(todo)) {
 		workers.Go(func() error {
-			var e extractor
+			e := extractor{edited: len(todo) <= fewFiles}
 			for n := int(next.Add(1)); n <= len(todo) && ctx.Err() == nil; n = int(next.Add(1)) {
 				if err := b.complete(&e, todo[n-1]); err != nil {
 					return err

@@ -11,6 +11,7 @@ import (
 	"github.com/ctx/ctx/internal/base/tokencount"
 	"github.com/ctx/ctx/internal/base/wire"
 	"github.com/ctx/ctx/internal/facts"
+	"github.com/ctx/ctx/internal/facts/syntax"
 	"github.com/ctx/ctx/internal/index/discover"
 	"github.com/ctx/ctx/internal/index/segment"
 	"github.com/ctx/ctx/internal/index/terms"
@@ -34,6 +35,7 @@ func variant(f *discover.File) string {
 
 // An extractor turns content into a document. It keeps its buffers between files.
 type extractor struct {
+	edited         bool // its files have just changed, and are likely to again
 	outline, links wire.Writer
 	hits           []segment.Hit
 	counter        terms.Counter
@@ -51,6 +53,9 @@ func (e *extractor) extract(selector *discover.Selector, f *discover.File, key s
 	if why := selector.ByContent(f.Path, doc.Text); why != "" && !f.Forced {
 		d.Skipped = string(why)
 		return d
+	}
+	if e.edited {
+		syntax.Follow(doc.Text)
 	}
 	file := selector.Languages.Parse(f.Path, doc)
 	if file.Skipped != nil {
