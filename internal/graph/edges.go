@@ -186,8 +186,7 @@ func (g *Graph) UnresolvedNamed(name string) []Unresolved {
 
 func (g *Graph) findUnresolved(name string) []Unresolved {
 	var list []Unresolved
-	for _, file := range g.view.Mentioning(name) {
-		u := g.ev.Unit(file)
+	for u := range g.ev.Units(g.view.Mentioning(name)) {
 		for _, id := range u.Occurrences(name) {
 			if u.Exprs[id].Role == facts.RoleCall && len(g.ev.Resolve(u, id).Decls) == 0 && g.calleeOf(u, id) == BindsUnknown {
 				list = append(list, g.unresolved(u, id))

@@ -81,8 +81,8 @@ func (g *Graph) Importers(file index.FileID) []Import {
 	for _, key := range g.ev.ImportKeys(u) {
 		byTarget := eval.Remember(g.importers, word{u.Family, key}, func(word) map[index.FileID][]Import {
 			byTarget := map[index.FileID][]Import{}
-			for _, candidate := range g.ev.InFamily(u.Family, g.view.Mentioning(key)) {
-				for _, imp := range g.Imports(candidate) {
+			for candidate := range g.ev.Units(g.ev.InFamily(u.Family, g.view.Mentioning(key))) {
+				for _, imp := range g.Imports(candidate.ID) {
 					for _, target := range imp.Targets {
 						byTarget[target] = append(byTarget[target], imp)
 					}

@@ -39,12 +39,11 @@ func (g *Graph) link(m *mentions, files []index.FileID) {
 		return
 	}
 	var edges []Edge
-	for _, file := range files {
-		if g.ev.Step(); m.linked[file] {
+	for u := range g.ev.Units(files) {
+		if m.linked[u.ID] {
 			continue
 		}
-		m.linked[file] = true
-		u := g.ev.Unit(file)
+		m.linked[u.ID] = true
 		edges = g.appendEdgesOf(edges[:0], u, m.name)
 		for _, e := range edges {
 			m.edges[e.To] = append(m.edges[e.To], e)

@@ -78,8 +78,8 @@ type Place struct {
 // Uses lists every occurrence of the identifier name, in order.
 func (g *Graph) Uses(name string) []Use {
 	var uses []Use
-	for _, file := range g.view.Mentioning(name) {
-		uses = append(uses, g.UsesIn(file, name)...)
+	for u := range g.ev.Units(g.view.Mentioning(name)) {
+		uses = append(uses, g.UsesIn(u.ID, name)...)
 	}
 	return uses
 }

@@ -34,16 +34,24 @@ type Unit struct {
 // Unit returns the decoded file. A file without code has blank links.
 func (ev *Evaluator) Unit(id index.FileID) *Unit {
 	ev.Step()
-	u := ev.units[id]
-	if u == nil {
-		ev.solver.spend(ev.View.File(id).Size)
-		u = &Unit{Links: ev.View.Links(id), ID: id, Path: ev.View.Path(id), Family: ev.familyOf(id)}
-		if u.Links == nil || len(u.Scopes) == 0 {
-			u.Links = facts.NewBuilder(nil).Finish(&facts.Outline{})
-		}
-		ev.units[id] = u
+	if ev.units[id] == nil {
+		ev.adopt(newUnit(ev.View.View, id))
+	}
+	return ev.units[id]
+}
+
+func newUnit(v *index.View, id index.FileID) *Unit {
+	u := &Unit{Links: v.Links(id), ID: id, Path: v.Path(id)}
+	if u.Links == nil || len(u.Scopes) == 0 {
+		u.Links = facts.NewBuilder(nil).Finish(&facts.Outline{})
 	}
 	return u
+}
+
+func (ev *Evaluator) adopt(u *Unit) {
+	ev.solver.spend(ev.View.File(u.ID).Size)
+	u.Family = ev.familyOf(u.ID)
+	ev.units[u.ID] = u
 }
 
 // UnitAt returns the file at name, or nil.
