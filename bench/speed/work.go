@@ -4,15 +4,12 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/facts"
@@ -60,47 +57,6 @@ func marked(name string, content []byte, n int) []byte {
 		comment = "#"
 	}
 	return fmt.Appendf(bytes.Clone(content), "\n%s %d\n", comment, n)
-}
-
-func (b *bench) server(label string, t tree, runs int) {
-	client := mcp.NewClient(&mcp.Implementation{Name: "speed"}, nil)
-	session := check(client.Connect(context.Background(), &mcp.CommandTransport{Command: b.command(t.dir, b.ctx, "mcp")}, nil))
-	ask := func(id string) sample {
-		start := time.Now()
-		result := check(session.CallTool(context.Background(), &mcp.CallToolParams{Name: "compile", Arguments: map[string][]string{"changed": {id}}}))
-		if result.IsError {
-			must(fmt.Errorf("the MCP server refused: %v", result.Content[0]))
-		}
-		return sample{wall: time.Since(start)}
-	}
-	call := job(func() sample { return ask(t.id) })
-	call()
-	b.compare(label+": compile through MCP", runs, call, "rg", b.grep(t))
-	others := t.otherFunctions(runs)
-	b.compare(label+": the same, of another function each time", len(others), func() sample {
-		id := others[0]
-		others = others[1:]
-		return ask(id)
-	}, "rg", b.grep(t))
-	edit, restore := t.editor()
-	defer restore()
-	b.compare(label+": the same after an edit", runs, call.after(edit), "rg", b.grep(t))
-	must(session.Close())
-}
-
-// otherFunctions returns the ids of up to n functions that are spread over the file of t's symbol.
-func (t tree) otherFunctions(n int) (ids []string) {
-	symbols := lang.Parse(t.file(), text.Plain(check(os.ReadFile(filepath.Join(t.dir, t.file()))))).Outline.Symbols
-	for _, s := range symbols {
-		if id := t.file() + ":" + s.Qualified; s.Kind.Callable() && id != t.id && !slices.Contains(ids, id) {
-			ids = append(ids, id)
-		}
-	}
-	spread := make([]string, min(n, len(ids)))
-	for i := range spread {
-		spread[i] = ids[i*len(ids)/len(spread)]
-	}
-	return spread
 }
 
 func (b *bench) startUp(label string, t tree) {
