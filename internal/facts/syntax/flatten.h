@@ -23,6 +23,7 @@ typedef struct {
   TSPoint start_point, old_end_point, new_end_point;
 } TSInputEdit;
 
+void *ts_tree_copy(const void *tree);
 void ts_tree_edit(void *tree, const TSInputEdit *edit);
 void ts_tree_delete(void *tree);
 uint32_t ts_language_symbol_count(const void *language);

@@ -29,7 +29,7 @@ func Follow(src []byte) {
 	followed.put(v)
 }
 
-// A version is the last text of a followed file. It has trees only if it was parsed without an error.
+// A version is the last text of a followed file that parsed without an error. Until there is one, it has no trees.
 type version struct {
 	src  []byte
 	raw  unsafe.Pointer
@@ -68,17 +68,12 @@ func (all *versions) put(v *version) {
 	}
 	for size > maxFollowedBytes || len(all.idle) > maxFollowedFiles {
 		size -= len(all.idle[0].src)
-		all.idle[0].forget()
+		C.ts_tree_delete(all.idle[0].raw)
 		all.idle = slices.Delete(all.idle, 0, 1)
 	}
 }
 
-func (v *version) forget() {
-	C.ts_tree_delete(v.raw)
-	v.raw, v.tree = nil, nil
-}
-
-// advance parses src and makes it the last version.
+// advance parses src, and makes it the last version unless it has an error.
 func (v *version) advance(g *Grammar, src []byte) (*Tree, error) {
 	reusable := v.tree != nil && v.tree.Reads(g)
 	if reusable && bytes.Equal(v.src, src) {
@@ -92,32 +87,43 @@ func (v *version) advance(g *Grammar, src []byte) (*Tree, error) {
 		raw = g.parse(src, nil)
 	}
 	tree, err := g.flatten(raw, src)
-	v.forget()
-	if v.src, v.raw, v.tree = bytes.Clone(src), raw, tree; err != nil || C.ctx_has_error(raw) {
-		v.forget()
+	if err != nil || C.ctx_has_error(raw) {
+		C.ts_tree_delete(raw)
+		return tree, err
 	}
-	return tree, err
+	C.ts_tree_delete(v.raw)
+	v.src, v.raw, v.tree = bytes.Clone(src), raw, tree
+	return tree, nil
 }
 
 // reparse parses what src has changed. It returns nil if there is an error in it,
 // since the way that the parser recovers from one depends on the earlier tree.
 func (v *version) reparse(g *Grammar, src []byte) unsafe.Pointer {
 	head, tail := shared(v.src, src)
-	// An edit that ended with a block would make tree-sitter give up on all that follows, if blocks
-	// end in tokens without width, as Python's do. So it is said to reach into the next line of text.
-	_, below, _ := bytes.Cut(src[len(src)-tail:], []byte{'\n'})
-	tail = max(0, len(bytes.TrimLeft(below, " \t\r\n"))-1)
-	oldEnd, newEnd := len(v.src)-tail, len(src)-tail
-	C.ts_tree_edit(v.raw, &C.TSInputEdit{
-		start_byte: C.uint32_t(head), old_end_byte: C.uint32_t(oldEnd), new_end_byte: C.uint32_t(newEnd),
-		start_point: pointAfter(src[:head]), old_end_point: pointAfter(v.src[:oldEnd]), new_end_point: pointAfter(src[:newEnd]),
-	})
-	raw := g.parse(src, v.raw)
+	old := C.ts_tree_copy(v.raw)
+	defer C.ts_tree_delete(old)
+	// Where blocks end in tokens without width, as Python's do, tree-sitter loses step at the end of a changed
+	// one, and reuses nothing after it. A change that is said to reach into the next node puts it back in step.
+	for n := v.tree.At(len(v.src) - tail - 1); n.OK(); n = n.Parent() {
+		if next := n.Next(); next.OK() && n.End() < next.Start() && next.Start() < next.End() {
+			edit(old, v.src[:max(0, n.End()-1)], v.src[:next.Start()+1], v.src[:next.Start()+1])
+		}
+	}
+	edit(old, src[:head], v.src[:len(v.src)-tail], src[:len(src)-tail])
+	raw := g.parse(src, old)
 	if raw != nil && C.ctx_has_error(raw) {
 		C.ts_tree_delete(raw)
 		return nil
 	}
 	return raw
+}
+
+// edit marks a change in raw. Its places are given as the text before each.
+func edit(raw unsafe.Pointer, start, oldEnd, newEnd []byte) {
+	C.ts_tree_edit(raw, &C.TSInputEdit{
+		start_byte: C.uint32_t(len(start)), old_end_byte: C.uint32_t(len(oldEnd)), new_end_byte: C.uint32_t(len(newEnd)),
+		start_point: pointAfter(start), old_end_point: pointAfter(oldEnd), new_end_point: pointAfter(newEnd),
+	})
 }
 
 // shared returns how many bytes two texts have in common at their start, and besides those at their end.
