@@ -2,17 +2,37 @@ package journal
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"syscall"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // perform makes one call that changes the disk. Every such call of this package
 // goes through it, so that its tests can fail or die at each.
 var perform = func(call func() error) error { return call() }
+
+// overlap calls do for 0 to n-1, and starts no call after an error. Many calls run side by side,
+// since each waits for the disk, which commits the syncs that wait together at once.
+func overlap(ctx context.Context, n int, do func(i int) error) error {
+	const callsPerWorker, maxWorkers = 8, 32
+	workers, running := errgroup.WithContext(ctx)
+	workers.SetLimit(min(1+n/callsPerWorker, maxWorkers))
+	for i := range n {
+		workers.Go(func() error {
+			if err := running.Err(); err != nil {
+				return err
+			}
+			return do(i)
+		})
+	}
+	return workers.Wait()
+}
 
 func absent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
@@ -110,15 +130,12 @@ func (r *run) rewrite(i int, v *Version) error {
 }
 
 func (r *run) removeTemporaries() error {
-	for i := range r.Steps {
+	return overlap(context.Background(), len(r.Steps), func(i int) error {
 		if _, err := os.Lstat(r.temporary(i)); err != nil {
-			continue
+			return nil
 		}
-		if err := remove(r.temporary(i)); err != nil {
-			return err
-		}
-	}
-	return nil
+		return remove(r.temporary(i))
+	})
 }
 
 // A state says what the file of a step holds.

@@ -91,13 +91,9 @@ func (r *run) commit(ctx context.Context) error {
 	if err := r.createFolders(); err != nil {
 		return err
 	}
-	for i, step := range r.Steps {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := r.stage(i, step.After); err != nil {
-			return step.failed(err)
-		}
+	err := overlap(ctx, len(r.Steps), func(i int) error { return r.Steps[i].failed(r.stage(i, r.Steps[i].After)) })
+	if err != nil {
+		return err
 	}
 	if err := r.enter(committed); err != nil {
 		return err
@@ -210,10 +206,6 @@ func (r *run) syncFolders() error {
 		dirs = append(dirs, path.Dir(dir))
 	}
 	slices.Sort(dirs)
-	for _, dir := range slices.Compact(dirs) {
-		if err := syncFolder(r.p.Repo.Abs(dir)); err != nil {
-			return err
-		}
-	}
-	return nil
+	dirs = slices.Compact(dirs)
+	return overlap(context.Background(), len(dirs), func(i int) error { return syncFolder(r.p.Repo.Abs(dirs[i])) })
 }

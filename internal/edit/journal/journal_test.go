@@ -352,3 +352,37 @@ func TestAJournalIsHeldToThePathPolicy(t *testing.T) {
 		}
 	}
 }
+
+// A large edit writes its files side by side.
+func TestAFailureAmongManyFiles(t *testing.T) {
+	old, diff := map[string]string{}, "*** Begin Patch\n"
+	for i := range 40 {
+		path := fmt.Sprintf("d%d/f%d", i%20, i)
+		old[path] = fmt.Sprintf("old\n%d\n", i)
+		diff += "*** Update File: " + path + "\n-old\n+new\n"
+	}
+	for failing, applied := int64(1), false; !applied; failing += 17 {
+		dir := t.TempDir()
+		testenv.Write(t, dir, old)
+		var calls atomic.Int64
+		restore := journal.Intercept(func(call func() error) error {
+			if calls.Add(1) == failing {
+				return syscall.EIO
+			}
+			return call()
+		})
+		_, err := patch.Patch(t.Context(), testenv.Open(t, dir), api.PatchRequest{Diff: api.DiffText(diff + "*** End Patch")})
+		restore()
+		want := maps.Clone(old)
+		if applied = err == nil; applied {
+			for path := range want {
+				want[path] = "new" + want[path][len("old"):]
+			}
+		} else if !errors.Is(err, syscall.EIO) {
+			t.Fatalf("call %d: %v", failing, err)
+		}
+		if diff := cmp.Diff(want, testenv.Tree(t, dir)); diff != "" {
+			t.Fatalf("call %d failed, and the error is %v (-want +got):\n%s", failing, err, diff)
+		}
+	}
+}

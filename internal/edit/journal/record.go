@@ -58,19 +58,19 @@ type versionRecord struct {
 // begin stores both versions of each file, and then the journal.
 func (r *run) begin(ctx context.Context) error {
 	rec := record{Header: recordHeader, ID: r.id, Receipt: r.Receipt, Create: r.Create, Prune: r.Prune}
-	for _, step := range r.Steps {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+	rec.Steps = make([]stepRecord, len(r.Steps))
+	err := overlap(ctx, len(r.Steps), func(i int) error {
+		step := r.Steps[i]
 		before, err := r.keep(step.Before, true) // soon the only copy
 		if err != nil {
 			return err
 		}
 		after, err := r.keep(step.After, !r.isAtomic())
-		if err != nil {
-			return err
-		}
-		rec.Steps = append(rec.Steps, stepRecord{step.Path, before, after, step.InPlace})
+		rec.Steps[i] = stepRecord{step.Path, before, after, step.InPlace}
+		return err
+	})
+	if err != nil {
+		return err
 	}
 	data, err := json.Marshal(rec)
 	if err != nil {
