@@ -14,6 +14,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"sort"
 	"syscall"
 
 	"github.com/ctx/ctx/api"
@@ -98,13 +99,22 @@ func (r *run) commit(ctx context.Context) error {
 	if err := r.enter(committed); err != nil {
 		return err
 	}
-	for i, step := range r.Steps {
-		// Each try compares again, since whoever has the file open may be writing it.
-		if err := busy.Retry(func() error { return r.replace(i) }); err != nil {
-			return step.failed(err)
-		}
+	writes := sort.Search(len(r.Steps), func(i int) bool { return r.Steps[i].deletes() })
+	if err := r.replaceAll(0, writes); err != nil {
+		return err
+	}
+	if err := r.replaceAll(writes, len(r.Steps)); err != nil {
+		return err
 	}
 	return r.syncFolders()
+}
+
+// replaceAll carries out the steps from first up to end.
+func (r *run) replaceAll(first, end int) error {
+	return overlap(context.Background(), end-first, func(i int) error {
+		// Each try compares again, since whoever has the file open may be writing it.
+		return r.Steps[first+i].failed(busy.Retry(func() error { return r.replace(first + i) }))
+	})
 }
 
 // replace installs the staged version of step i, if its file is still as it was.
