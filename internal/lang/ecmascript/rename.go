@@ -1,6 +1,7 @@
 package ecmascript
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/ctx/ctx/api"
@@ -53,7 +54,7 @@ func coexist(_ *facts.Links, a, b facts.Binding) bool {
 	return differ&facts.Static != 0 || differ&facts.ExportOnly != 0 && !seenOutside
 }
 
-// isLookup knows spyOn(x, "name"), and for a member x["name"], T["name"] and "name" in x.
+// isLookup knows spyOn(x, "name"), for a member x["name"], T["name"] and "name" in x, and a class's list of its methods.
 func isLookup(s rules.Site) bool {
 	str := s.Node.Parent()
 	switch {
@@ -63,7 +64,22 @@ func isLookup(s rules.Site) bool {
 		return str != str.Parent().FirstNamed()
 	}
 	holder := str.Parent().Kind()
-	return s.Target.IsMember() && (holder == "literal_type" || holder == "subscript_expression" || str.Next().Kind() == "in")
+	return s.Target.IsMember() && (holder == "literal_type" || holder == "subscript_expression" || str.Next().Kind() == "in" ||
+		s.Target.Kind.Callable() && (holder == "array" && s.InOwnType() || rules.IsArgument(str, "arguments", "bindAll")))
+}
+
+var (
+	// inBrackets finds the text before a piece of a computed name, and assigned the variable that takes it.
+	inBrackets = rules.Pattern(`[\w$)\].]\[(?:[^\[\]]|\[[^\[\]]*\])*$`)
+	assigned   = rules.Pattern(`([\w$]+)\s*=[^=;]*$`)
+)
+
+// relied knows this["on" + kind], also if a variable holds the name first.
+func relied(s rules.Symbol) *rules.Reliance {
+	return s.Joined(func(before, after []byte) bool {
+		variable := assigned().FindSubmatch(before)
+		return inBrackets().Match(before) || variable != nil && bytes.Contains(after, []byte("["+string(variable[1])+"]"))
+	})
 }
 
 func isProse(s rules.Site) bool { return s.Node.Kind() == "jsx_text" }

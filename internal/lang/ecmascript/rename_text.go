@@ -127,10 +127,13 @@ func standsIn(s rules.Site) bool {
 		objectOf(s).OK() && rules.IsArgument(objectOf(s), "arguments", "replaceEsm", "replace", "mockModule") && objectOf(s).Prev().Prev().Kind() == "string"
 }
 
-// bindsByName knows templates, code in strings, and the properties that a type in JSDoc declares.
+// bindsByName knows templates, code in strings, the settings of hosts, and the properties that a type in JSDoc declares.
 func bindsByName(s rules.Site) bool {
 	if s.InComment() {
 		return s.Target.IsField() && !strings.Contains(path.Ext(s.Path), "ts") && typeAround(s) != "" && isLabel().MatchString(s.After())
+	}
+	if s.InData() && s.Literal == nil && !s.Target.IsMember() && handler().MatchString(s.Before()) && strings.HasSuffix(s.Before(), s.Target.File.Stem()+".") {
+		return true
 	}
 	if !s.InData() || s.Literal == nil && !slices.Contains(templateEndings, path.Ext(s.Path)) {
 		return false
@@ -144,6 +147,9 @@ func bindsByName(s rules.Site) bool {
 	}
 	return s.InTemplate() || inBinding().Match(before[max(0, len(before)-400):])
 }
+
+// handler finds the setting by which a host of functions is told an export, as in "handler: src/api.run".
+var handler = rules.Pattern(`(?i)handler["']?\s*[:=]`)
 
 var runsText = rules.Pattern(`(?:^|[^\w.])(?:eval|Function)\(|runIn\w*Context\(`)
 

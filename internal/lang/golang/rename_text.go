@@ -110,3 +110,12 @@ func importedBy(f rules.File) *regexp.Regexp {
 	}
 	return rules.AnyOf(`(?:%s)[".]`, []string{strings.TrimPrefix(spec, "std/")})
 }
+
+var findsMember = rules.LookupBy(`\b(?:Method|Field)ByName\(`)
+
+func relied(s rules.Symbol) *rules.Reliance {
+	if !s.IsMember() {
+		return nil
+	}
+	return s.Joined(findsMember)
+}

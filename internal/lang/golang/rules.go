@@ -21,7 +21,7 @@ var ruleSet = rules.Set{
 	Rename: rules.Rename{
 		AcrossFiles: true, Neighbours: []string{".s"}, Reserved: isReserved, PrivateTo: privateTo,
 		OpensDoc: opensDoc, Derived: exampleNames, Clash: packageClash, ImplicitInterfaces: true,
-		BindsByName: bindsByName, Refers: refers, Derivatives: derivatives, ImportedBy: importedBy,
+		BindsByName: bindsByName, Refers: refers, Derivatives: derivatives, Relied: relied, ImportedBy: importedBy,
 	},
 	Traces: traces,
 	Layout: rules.Layout{

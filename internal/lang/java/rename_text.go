@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/facts"
@@ -114,13 +112,23 @@ func bindsByName(s rules.Site) bool {
 	case s.Literal == nil && path.Ext(s.Path) == ".xml" && s.IsQuoted() && strings.HasSuffix(before[:len(before)-1], "="):
 		return strings.Contains(string(s.Src), s.Target.Type().Name)
 	}
-	return s.IsSelected() && s.InTemplate() && path.Base(s.Path) != "pom.xml" || s.Target.Kind == api.KindMethod && s.IsQuoted() && reflective().MatchString(before)
+	return inTemplate(s) || s.Target.Kind == api.KindMethod && s.IsQuoted() && reflective().MatchString(before)
 }
 
-// relied knows the methods that are found by their names: native ones, and those that a bare @MethodSource pairs.
+func inTemplate(s rules.Site) bool {
+	return s.IsSelected() && s.InTemplate() && path.Base(s.Path) != "pom.xml"
+}
+
+// relied knows the methods that are found by their names: native ones, and those that a bare @MethodSource pairs, and those of reflection.
 func relied(s rules.Symbol) *rules.Reliance {
+	if s.IsField() {
+		return queried(s)
+	}
 	if s.Kind != api.KindMethod {
 		return nil
+	}
+	if joined := s.Joined(findsMethod); joined != nil {
+		return joined
 	}
 	if slices.Contains(strings.Fields(s.Signature), "native") {
 		return &rules.Reliance{Place: s.Place(), Why: "is linked by its name to native code"}
@@ -131,6 +139,24 @@ func relied(s rules.Symbol) *rules.Reliance {
 		}
 	}
 	return KnownAs(s, Properties(s.Name))
+}
+
+var findsMethod = rules.LookupBy(`\bget(?:Declared)?Method\(`)
+
+// queried finds a method of a repository of the field's class, such as findByEmail, from whose name Spring Data makes a query.
+func queried(field rules.Symbol) *rules.Reliance {
+	v, class := field.File.View, field.Type().Name
+	query := rules.AnyOf(`^(?:find|read|get|query|search|stream|count|exists|delete|remove)\w*By\w*%s(?:[A-Z_]|$)`, []string{rules.UpperFirst(field.Name)})
+	for _, file := range v.Mentioning(class) {
+		symbols := v.Outline(file).Symbols
+		for _, method := range symbols {
+			if method.Parent != facts.ModuleIndex && method.Flags&facts.Bodiless != 0 && query.MatchString(method.Name) &&
+				strings.Contains(symbols[method.Parent].Signature, "Repository<"+class+",") {
+				return &rules.Reliance{Place: graph.Place{File: file, Offset: method.NameSpan.Start}, Why: "may be part of the name of a query"}
+			}
+		}
+	}
+	return nil
 }
 
 var bareSource = rules.Pattern(`@MethodSource\s*(?:[^(\s]|\(\s*\))`)
@@ -148,6 +174,22 @@ func generators(field rules.Symbol) (names []string) {
 	return names
 }
 
+// derivatives lists the accessors of a field, and the property that a template knows a getter as.
+func derivatives(s rules.Symbol, to string) []rules.Derivative {
+	property := func(getter string) string {
+		for _, prefix := range []string{"get", "is"} {
+			if rest, ok := strings.CutPrefix(getter, prefix); ok && eval.IsCapitalised(rest) {
+				return rules.LowerFirst(rest)
+			}
+		}
+		return getter
+	}
+	if s.Kind != api.KindMethod {
+		return accessors(s, to)
+	}
+	return rules.Respellings(s.Name, to, inTemplate, property)
+}
+
 // accessors lists the methods that Lombok may write for a field.
 func accessors(field rules.Symbol, to string) (names []rules.Derivative) {
 	if len(generators(field)) == 0 {
@@ -158,8 +200,7 @@ func accessors(field rules.Symbol, to string) (names []rules.Derivative) {
 		if rest, ok := strings.CutPrefix(name, "is"); ok && isFlag && eval.IsCapitalised(rest) {
 			return rest
 		}
-		first, size := utf8.DecodeRuneInString(name)
-		return string(unicode.ToUpper(first)) + name[size:]
+		return rules.UpperFirst(name)
 	}
 	for _, prefix := range []string{"get", "is", "set", "with", "clear"} {
 		if old := prefix + property(field.Name); old != field.Name {

@@ -20,7 +20,7 @@ var ruleSet = rules.Set{
 	Rename: rules.Rename{
 		AcrossFiles: true, Neighbours: []string{".scala", ".groovy", ".jsp", ".aj"}, SignsAfter: "$",
 		Reserved: isReserved, NamesFile: true, Coexist: dialect.AreOverloads, Clash: localClash,
-		BindsByName: bindsByName, Refers: refers, Derivatives: accessors, Relied: relied, ImportedBy: importedBy,
+		BindsByName: bindsByName, Refers: refers, Derivatives: derivatives, Relied: relied, ImportedBy: importedBy,
 	},
 }
 

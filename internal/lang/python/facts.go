@@ -194,7 +194,7 @@ func (l *linker) pattern(n syntax.Node, class facts.ExprID) (matched facts.ExprI
 			class = l.dotted(first)
 			matched = l.Apply(facts.OpInstance, class)
 		} else {
-			l.Add(facts.Expr{Op: facts.OpKey, Role: facts.RoleRead, X: l.Apply(facts.OpInstance, class), Name: l.intern(first), At: int32(first.Start())})
+			l.Member(l.Apply(facts.OpInstance, class), l.intern(first), first.Start())
 		}
 		for child := range n.NamedChildren() {
 			if child != first {

@@ -35,13 +35,36 @@ func isLookup(s rules.Site) bool {
 		return str.Kind() == "string" && s.Node.End() == s.Span.End && s.Src[s.Span.Start-1] == '.' && isArgument(str, "patch", "setattr", "delattr")
 	case isArgument(str, "getattr", "setattr", "hasattr", "delattr", "object", "spy", "stub"):
 		return str != holder.FirstNamed()
+	case s.Target.Kind == api.KindClass && isForwardReference(str):
+		return true
 	case !s.Target.IsMember():
 		return false
+	case s.Target.Kind.Callable() && isSetting(s):
+		return true
 	}
 	declared, class := holder.Parent().Field("left").Text(), s.Target.Type()
 	return declared == "__slots__" || declared == "__match_args__" || derives(class, "TypedDict") ||
 		holder.Kind() == "subscript" && (derives(class, "Enum") || derives(class, "Flag"))
 }
+
+// isForwardReference reports whether a string stands where a class may be named before it exists, as in list["Node"] or a model's relation.
+func isForwardReference(str syntax.Node) bool {
+	if str.Parent().Kind() == "keyword_argument" {
+		str = str.Parent()
+	}
+	return str.Parent().Kind() == "subscript" ||
+		isArgument(str, "ForwardRef", "relationship", "Relationship", "ForeignKey", "OneToOneField", "ManyToManyField", "get_model", "Nested", "Pluck")
+}
+
+// isSetting reports whether a string lies in the target's class, and there in a list or outside all methods, as in list_display = ("title",).
+func isSetting(s rules.Site) bool {
+	holder := s.Node.Parent().Parent().Kind()
+	return s.InOwnType() && (holder == "list" || holder == "tuple" || holder == "set" || s.Above("function_definition", "class_definition").Kind() == "class_definition")
+}
+
+var looksUp = rules.LookupBy(`\b(?:(?:get|has)attr|methodcaller|globals)\(`)
+
+func relied(s rules.Symbol) *rules.Reliance { return s.Joined(looksUp) }
 
 // derives reports whether the bases of a class, or of one of its ancestors, are written with a word.
 func derives(class rules.Symbol, base string) bool {
@@ -62,9 +85,10 @@ func derives(class rules.Symbol, base string) bool {
 // isForwarded knows the library functions that hand a keyword on to a class or make a double with it,
 // as in dataclasses.replace(p, x=1), and the fixtures of plug-ins.
 func isForwarded(s rules.Site) bool {
-	return asksForFixture(s) || s.Target.IsMember() && !s.Target.Kind.Callable() &&
-		isArgument(s.Node.Parent(), "replace", "_replace", "evolve", "partial", "model_construct",
-			"SimpleNamespace", "Mock", "MagicMock", "AsyncMock", "NonCallableMock", "configure_mock")
+	keyword := s.Node.Parent()
+	return asksForFixture(s) || isArgument(keyword, "multiple") || s.Target.IsMember() &&
+		(isArgument(keyword, "SimpleNamespace", "Mock", "MagicMock", "AsyncMock", "NonCallableMock", "configure_mock") ||
+			!s.Target.Kind.Callable() && isArgument(keyword, "replace", "_replace", "evolve", "partial", "model_construct"))
 }
 
 // namesModule reports whether a site is part of a module's name in an import.

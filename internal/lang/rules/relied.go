@@ -42,12 +42,16 @@ func (s Symbol) Built(accept func(index.FileID) bool) *Reliance {
 				links := v.Links(file)
 				n := slices.IndexFunc(links.Bindings, func(b facts.Binding) bool { return links.Strings[b.Name] == key })
 				if n >= 0 && v.File(file).Family == v.File(s.File.ID).Family && accept(file) {
-					return &Reliance{graph.Place{File: file, Offset: int(links.Bindings[n].At)}, "may be meant by a name that is built as " + pattern}
+					return builtAs(graph.Place{File: file, Offset: int(links.Bindings[n].At)}, pattern)
 				}
 			}
 		}
 	}
 	return nil
+}
+
+func builtAs(at graph.Place, pattern string) *Reliance {
+	return &Reliance{at, "may be meant by a name that is built as " + pattern}
 }
 
 // Related reports whether a file may reach the member s: it declares or names its type, or the type's file names what it declares.

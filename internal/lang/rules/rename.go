@@ -112,6 +112,11 @@ func (s Site) Fills(kind string) bool {
 	return s.Node.Parent().Kind() == kind && s.Node.Span() == s.Span
 }
 
+// InOwnType reports whether the site lies in the type of which the target is a member.
+func (s Site) InOwnType() bool {
+	return s.Path == s.Target.File.Path() && s.Target.Type().Span.Covers(s.Span)
+}
+
 // IsArgument reports whether n stands in a node of the kind list, and so is passed to a function or method with one of the names.
 func IsArgument(n syntax.Node, list string, names ...string) bool {
 	callee := n.Parent().Prev().Bytes()

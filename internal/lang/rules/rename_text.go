@@ -158,6 +158,12 @@ func LowerFirst(name string) string {
 	return string(unicode.ToLower(first)) + name[size:]
 }
 
+// UpperFirst returns a name with its first letter in upper case.
+func UpperFirst(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToUpper(first)) + name[size:]
+}
+
 // IsLast reports whether a string ends with the site.
 func (s Site) IsLast() bool { return s.Literal != nil && s.Literal.Span.End == s.Span.End+1 }
 

@@ -18,6 +18,8 @@ var (
 	listItem = rules.Pattern("^\\s*///\\s*[*-]\\s+`$")
 	// byName finds a derive macro that reads or writes the names of fields and variants.
 	byName = rules.Pattern(`derive\s*\([^)]*\b(Serialize|Deserialize|FromRow|Parser|Args|Subcommand|ValueEnum|StructOpt|EnumString|JsonSchema)\b`)
+	// makesMethods finds a derive macro that writes a method for each field.
+	makesMethods = rules.Pattern(`derive\s*\([^)]*(?:Builder|Getters|Setters)\b`)
 	// opensValue finds the fields after a variant in Debug's output, which a placeholder such as {name} is not.
 	opensValue = rules.Pattern(`^(?:\(| \{(?:[ {\\]|$))`)
 	// startsField finds what stands before a field in a part of Debug's output, and compares a statement that may expect that.
@@ -52,11 +54,14 @@ func claims(s rules.InnerSite) bool {
 	return listItem().MatchString(s.Before()) && strings.HasPrefix(s.After(), "`")
 }
 
-// doubts knows the words that a macro may make a field or a variable of, the output of Debug, and the serialised name.
+// doubts knows the words that a macro may make a field, a variable or a method of, the output of Debug, and the serialised name.
 func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 	printed := subject.IsField() && strings.Contains(subject.Type().Marks(), "Debug")
+	hasMethod := subject.IsField() && makesMethods().MatchString(subject.Type().Marks())
 	return func(s rules.InnerSite) bool {
 		switch {
+		case hasMethod && slices.ContainsFunc(s.Uses, isUnknownMethod):
+			return true
 		case !subject.IsField():
 			return subject.Owner().Span.Covers(s.Span) && s.Path == subject.File.Path() && s.InString() && isWidth(s.Site)
 		case s.InString() && printed && isPrinted(s, subject), subject.Format != "" && s.IsData():
@@ -67,6 +72,10 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 			return use.Position == graph.Bare && use.Form != facts.FormShorthand && (use.Binds == graph.BindsUnknown && use.Role != facts.RoleCall || label)
 		})
 	}
+}
+
+func isUnknownMethod(use graph.Use) bool {
+	return use.Role == facts.RoleCall && use.Position == graph.Selected && (len(use.Declarations) == 0 || use.Certainty != api.CertaintyExact)
 }
 
 // isPrinted reports whether a site in a string reads like the output of a derived Debug.

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/base/text"
@@ -155,8 +154,7 @@ func respellings(s rules.Symbol, to string) []rules.Derivative {
 	snake := func(name string) string { return strings.ToLower(wordStart().ReplaceAllString(name, "${1}_$2")) }
 	pascal := func(name string) (joined string) {
 		for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' }) {
-			_, size := utf8.DecodeRuneInString(word)
-			joined += strings.ToUpper(word[:size]) + word[size:]
+			joined += rules.UpperFirst(word)
 		}
 		return joined
 	}
