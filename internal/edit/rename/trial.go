@@ -15,6 +15,7 @@ import (
 	"github.com/ctx/ctx/internal/edit"
 	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/index"
+	"github.com/ctx/ctx/internal/lang/rules"
 )
 
 // A spot is a place in the files as they are now. All of an edit is one spot,
@@ -166,7 +167,7 @@ func (t *trial) edits(at spot) bool {
 	return found
 }
 
-// checkGroup refuses if the renamed symbol would override, or merge with, something else.
+// checkGroup refuses if the renamed symbol would override, or merge with, something else, and warns if it is a test no more.
 func (r *renaming) checkGroup(t *trial) error {
 	path := r.target.File.Path()
 	for to, from := range t.moves {
@@ -182,6 +183,9 @@ func (r *renaming) checkGroup(t *trial) error {
 	}
 	if target.N < 0 {
 		return refusal.New(api.NameConflict, "%s would not be read as a definition under the name %s. Choose another.", r.view.ID(r.target.Sym), r.To)
+	}
+	if tests := &r.language.Rules().Tests; tests.Runs(r.target) && !tests.Runs(rules.SymbolOf(t.after, target)) {
+		r.warnings = append(r.warnings, fmt.Sprintf("under the name %s, a test runner does not find this test by default", r.To))
 	}
 	var joined []spot
 	for place := range groupOf(t.after, target).places {

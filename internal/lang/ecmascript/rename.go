@@ -7,6 +7,7 @@ import (
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/facts/syntax"
+	"github.com/ctx/ctx/internal/graph/eval"
 	"github.com/ctx/ctx/internal/lang/extract"
 	"github.com/ctx/ctx/internal/lang/rules"
 )
@@ -74,8 +75,18 @@ var (
 	assigned   = rules.Pattern(`([\w$]+)\s*=[^=;]*$`)
 )
 
-// relied knows this["on" + kind], also if a variable holds the name first.
+// routeExports are what Next.js, Remix, SvelteKit, Astro and Gatsby read from a file in a folder of routes.
+const routeExports eval.WordList = " DELETE ErrorBoundary GET HEAD OPTIONS PATCH POST PUT action actions clientAction clientLoader config dynamic " +
+	"generateMetadata generateStaticParams getServerData getServerSideProps getStaticPaths getStaticProps links load loader meta metadata " +
+	"prerender revalidate runtime ssr viewport "
+
+var routeFile = rules.Pattern(`(?:^|/)(?:pages/|routes/|app/(?:.*/)?(?:layout|page|root|route)\.)`)
+
+// relied knows the exports of routes, and this["on" + kind], also if a variable holds the name first.
 func relied(s rules.Symbol) *rules.Reliance {
+	if !s.IsMember() && s.Flags&facts.Exported != 0 && routeExports.Has(s.Name) && routeFile().MatchString(s.File.Path()) {
+		return &rules.Reliance{Place: s.Place(), Why: "may be read from its route by a framework"}
+	}
 	return s.Joined(func(before, after []byte) bool {
 		variable := assigned().FindSubmatch(before)
 		return inBrackets().Match(before) || variable != nil && bytes.Contains(after, []byte("["+string(variable[1])+"]"))

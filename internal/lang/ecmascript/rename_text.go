@@ -132,7 +132,7 @@ func bindsByName(s rules.Site) bool {
 	if s.InComment() {
 		return s.Target.IsField() && !strings.Contains(path.Ext(s.Path), "ts") && typeAround(s) != "" && isLabel().MatchString(s.After())
 	}
-	if s.InData() && s.Literal == nil && !s.Target.IsMember() && handler().MatchString(s.Before()) && strings.HasSuffix(s.Before(), s.Target.File.Stem()+".") {
+	if s.InData() && s.Literal == nil && (isHandler(s) || isInScript(s)) || s.InData() && isInput(s) {
 		return true
 	}
 	if !s.InData() || s.Literal == nil && !slices.Contains(templateEndings, path.Ext(s.Path)) {
@@ -148,8 +148,27 @@ func bindsByName(s rules.Site) bool {
 	return s.InTemplate() || inBinding().Match(before[max(0, len(before)-400):])
 }
 
-// handler finds the setting by which a host of functions is told an export, as in "handler: src/api.run".
-var handler = rules.Pattern(`(?i)handler["']?\s*[:=]`)
+var (
+	handler = rules.Pattern(`(?i)handler["']?\s*[:=]`)
+	// evaluates finds the start of a command that runs code.
+	evaluates = rules.Pattern(`\b(?:node|tsx|bun|deno)\b.* (?:-e|-p|--eval|--print|eval) `)
+	bound     = rules.Pattern(`@(?:Input|Output)\(\s*[){]`)
+)
+
+// isHandler knows the setting by which a host of functions is told an export, as in "handler: src/api.run".
+func isHandler(s rules.Site) bool {
+	return !s.Target.IsMember() && handler().MatchString(s.Before()) && strings.HasSuffix(s.Before(), s.Target.File.Stem()+".")
+}
+
+// isInScript reports whether a site lies in JavaScript that is not indexed as such: a script without an ending, or a command.
+func isInScript(s rules.Site) bool {
+	return rules.IsScript(s.Src, "node", "tsx", "bun", "deno") || evaluates().MatchString(s.Before())
+}
+
+// isInput knows the attribute that sets an input of an Angular component.
+func isInput(s rules.Site) bool {
+	return bound().MatchString(s.Target.Marks()) && strings.HasPrefix(strings.TrimLeft(s.After(), ")]"), "=")
+}
 
 var runsText = rules.Pattern(`(?:^|[^\w.])(?:eval|Function)\(|runIn\w*Context\(`)
 

@@ -193,7 +193,16 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 	case "promise.catch", "promise.finally":
 		return promise(f.Arg(0))
 	}
+	if loadsModule(f.Name) { // which may be one of the repository's
+		return eval.Value{}, true
+	}
 	return eval.External(""), isOpaqueCall(f.Name)
+}
+
+// loadsModule reports whether a library's function gives a module by its path, or a function that does.
+func loadsModule(name string) bool {
+	last := eval.LastWord(strings.TrimSuffix(name, ".default"))
+	return last == "createRequire" || slices.Contains(loaders, last)
 }
 
 // isOpaqueCall reports whether a built-in is known to return nothing of what it is given.

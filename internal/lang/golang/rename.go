@@ -15,7 +15,7 @@ import (
 )
 
 func isReserved(s rules.Symbol, name string) bool {
-	return !s.IsMember() && !s.IsLocal() && (name == "init" || name == "main" && s.File.View.Links(s.File.ID).Package == "main")
+	return !s.IsMember() && !s.IsLocal() && (name == "init" || name == "TestMain" && s.File.View.File(s.File.ID).Test || name == "main" && s.File.View.Links(s.File.ID).Package == "main")
 }
 
 func privateTo(s rules.Symbol, name string) *rules.Region {

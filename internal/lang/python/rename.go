@@ -62,10 +62,6 @@ func isSetting(s rules.Site) bool {
 	return s.InOwnType() && (holder == "list" || holder == "tuple" || holder == "set" || s.Above("function_definition", "class_definition").Kind() == "class_definition")
 }
 
-var looksUp = rules.LookupBy(`\b(?:(?:get|has)attr|methodcaller|globals)\(`)
-
-func relied(s rules.Symbol) *rules.Reliance { return s.Joined(looksUp) }
-
 // derives reports whether the bases of a class, or of one of its ancestors, are written with a word.
 func derives(class rules.Symbol, base string) bool {
 	classes := []index.Sym{class.Sym}

@@ -88,7 +88,7 @@ func bindsByName(s rules.Site) bool {
 	switch {
 	case !s.InData():
 		return false
-	case isFixture(s.Target) && namesFixture(s), isDottedPath(s), mayBeRun(s):
+	case isFixture(s.Target) && namesFixture(s), isDottedPath(s), mayBeRun(s), isInScript(s), namesView(s):
 		return true
 	case s.Target.IsMember():
 		return s.IsSelected() && s.InTemplate() || s.Literal != nil && inField().MatchString(s.Before()) ||
@@ -97,6 +97,21 @@ func bindsByName(s rules.Site) bool {
 	return s.InTemplate() && registered().MatchString(s.Target.Marks()) ||
 		s.Fills("string") && slices.Contains([]string{"globals()", "vars()", "locals()"}, s.Node.Parent().Parent().Field("value").Text())
 }
+
+// isInScript reports whether a site lies in Python that is not indexed as such: a script without an ending, or a command that imports the target's module.
+func isInScript(s rules.Site) bool {
+	return s.Literal == nil && (rules.IsScript(s.Src, "python") || importedBy(s.Target.File).Match(s.Src))
+}
+
+var routed = rules.Pattern(`@\w+\.(?:route|get|post|put|patch|delete|websocket)\(`)
+
+// namesView reports whether a string names a function that handles a route, as in url_for("shop.home").
+func namesView(s rules.Site) bool {
+	return (s.IsQuoted() || s.IsSelected() && strings.ContainsAny(s.After()[:min(1, len(s.After()))], `"'`)) &&
+		routed().MatchString(s.Target.Marks()) && endpoint().MatchString(s.Before())
+}
+
+var endpoint = rules.Pattern(`(?i)(?:url_(?:path_)?for\(|(?:endpoint|view)\w*\s*[=\[]+)\s*["'][\w.]*$`)
 
 var runsText = rules.Pattern(`(?:^|[^\w.])(?:exec|eval)\(`)
 
@@ -138,7 +153,7 @@ func moduleWords(f rules.File) []string {
 }
 
 func importedBy(f rules.File) *regexp.Regexp {
-	return rules.AnyOf(`(?m)^\s*(?:from|import)\s+(?:[\w, ]*, *)?(?:%s)\b`, moduleWords(f))
+	return rules.AnyOf(`(?m)(?:^|-c\s+["']|;)\s*(?:from|import)\s+(?:[\w, ]*, *)?(?:%s)\b`, moduleWords(f))
 }
 
 // asksForFixture reports whether a site is a parameter that pytest may fill with the target, though no conftest.py shows how.

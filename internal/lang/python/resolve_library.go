@@ -53,8 +53,10 @@ func (*resolver) Outside(v eval.Value) eval.Value {
 		name = eval.FirstType
 	case "Generic", "Protocol", "abc.ABC":
 		name = eval.MarkerType
-	case "Any", "object":
+	case "Any", "object", "types.ModuleType":
 		name = facts.AnyType
+	case "sys.modules":
+		return eval.Value{}
 	case caughtType + ".value":
 		return v.Arg(0).Each(func(caught eval.Value) eval.Value {
 			if caught.Is(facts.TupleType) { // of several classes
@@ -104,7 +106,10 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 			items[n] = elements(n)
 		}
 		return eval.Builtin(facts.StreamType, eval.Builtin(facts.TupleType, items...)), true
-	case "getattr":
+	case "getattr", "__import__", "importlib.__import__", "importlib.import_module", "importlib.reload", "importlib.util.module_from_spec",
+		"pkgutil.resolve_name", "pytest.importorskip", "sys.modules.get", "pickle.load", "pickle.loads", "shelve.open",
+		"queue.Queue", "queue.LifoQueue", "queue.PriorityQueue", "queue.SimpleQueue", "asyncio.Queue", "multiprocessing.Queue",
+		"contextvars.ContextVar", "threading.local": // it may be or hold anything of the repository's
 		return eval.Value{}, true
 	case "len", "repr", "isinstance", "open", "range", "hash", "format", "json.dumps", "json.loads":
 		return eval.External(""), true

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"path"
 	"regexp"
 	"slices"
@@ -61,6 +62,12 @@ func Lines(src []byte, within text.Span) (lines []text.Span) {
 // IsDocument reports whether a file is prose for people.
 func IsDocument(name string) bool {
 	return slices.Contains([]string{".md", ".markdown", ".rst", ".adoc"}, strings.ToLower(path.Ext(name)))
+}
+
+// IsScript reports whether the first line of src says that one of the programs runs it.
+func IsScript(src []byte, programs ...string) bool {
+	line, _, _ := bytes.Cut(src, []byte("\n"))
+	return bytes.HasPrefix(line, []byte("#!")) && slices.ContainsFunc(programs, func(program string) bool { return bytes.Contains(line, []byte(program)) })
 }
 
 // InComment reports whether the site lies in a comment.
