@@ -42,6 +42,13 @@ func (m *mover) moveFiles() error {
 	if name := lang.For(from); name != nil && name.Rules().FolderFile == m.words[0] {
 		m.words = append(m.words, path.Base(path.Dir(from)))
 	}
+	asked := map[moving.Mover]bool{nil: true}
+	for _, name := range slices.Sorted(maps.Keys(w.Moves)) {
+		if language := moverOf(name); !asked[language] {
+			asked[language] = true
+			m.doubtScripts(w.Open(name), m.words[len(m.words)-1])
+		}
+	}
 	return nil
 }
 

@@ -35,7 +35,13 @@ func (m *mover) moveSymbols() error {
 		return err
 	}
 	m.words = moving.Names(symbols)
-	return language.MoveSymbols(m.work, from, to, symbols)
+	if err := language.MoveSymbols(m.work, from, to, symbols); err != nil {
+		return err
+	}
+	for _, name := range m.words {
+		m.doubtScripts(from, name)
+	}
+	return nil
 }
 
 // pick returns the symbols that the request names, each with those that share its id.

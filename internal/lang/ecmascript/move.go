@@ -11,6 +11,7 @@ import (
 	"github.com/ctx/ctx/internal/facts/syntax"
 	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/lang/moving"
+	"github.com/ctx/ctx/internal/lang/rules"
 )
 
 // mover implements moving.Mover.
@@ -49,6 +50,11 @@ func (mover) MoveSymbols(w *moving.Work, from, to *moving.File, symbols []*facts
 	} {
 		if err := step(); err != nil {
 			return err
+		}
+	}
+	for _, s := range rules.Carried(w, from) {
+		if found := relied(s); found != nil {
+			from.Doubt(s.NameSpan, "", "it "+found.Why)
 		}
 	}
 	return nil

@@ -16,6 +16,9 @@ import (
 func (mover) MoveFiles(w *moving.Work) error {
 	p := newPaths(w)
 	for _, f := range w.Moved(family) {
+		if routeName().MatchString(f.Path) && !routeName().MatchString(f.NewPath()) {
+			f.Doubt(f.Doc.Lines(1, 1), "", "a framework may find the file by its path")
+		}
 		if err := p.moveCompanions(f); err != nil {
 			return err
 		}

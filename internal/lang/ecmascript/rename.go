@@ -80,11 +80,15 @@ const routeExports eval.WordList = " DELETE ErrorBoundary GET HEAD OPTIONS PATCH
 	"generateMetadata generateStaticParams getServerData getServerSideProps getStaticPaths getStaticProps links load loader meta metadata " +
 	"prerender revalidate runtime ssr viewport "
 
-var routeFile = rules.Pattern(`(?:^|/)(?:pages/|routes/|app/(?:.*/)?(?:layout|page|root|route)\.)`)
+var (
+	routeFolder = rules.Pattern(`(?:^|/)(?:pages|routes)/`)
+	routeName   = rules.Pattern(`(?:^|/)(?:app/(?:.*/)?(?:layout|page|root|route)|routes/(?:.*/)?\+\w+(?:\.server)?)\.\w+$`)
+)
 
 // relied knows the exports of routes, and this["on" + kind], also if a variable holds the name first.
 func relied(s rules.Symbol) *rules.Reliance {
-	if !s.IsMember() && s.Flags&facts.Exported != 0 && routeExports.Has(s.Name) && routeFile().MatchString(s.File.Path()) {
+	isExport := !s.IsMember() && s.Flags&facts.Exported != 0
+	if isExport && routeExports.Has(s.Name) && (routeFolder().MatchString(s.File.Path()) || routeName().MatchString(s.File.Path())) {
 		return &rules.Reliance{Place: s.Place(), Why: "may be read from its route by a framework"}
 	}
 	return s.Joined(func(before, after []byte) bool {

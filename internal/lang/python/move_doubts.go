@@ -1,7 +1,9 @@
 package python
 
 import (
+	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +12,7 @@ import (
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/lang/moving"
+	"github.com/ctx/ctx/internal/lang/rules"
 )
 
 // lookups finds where user names a member of the module f by a string: patch("pkg.f.name"), setattr(f, "name", …).
@@ -32,6 +35,7 @@ func (m *symbolMove) lookups(user, f *moving.File, name string) []text.Span {
 func (m *symbolMove) doubtLookups() {
 	was, now := m.dotted(m.from.Path), m.dotted(m.to.Path)
 	used, _ := freeUses(m.from, true)
+	loaded := loadedBy(was)
 	for _, name := range slices.Concat(m.names, used) {
 		moves := slices.Contains(m.names, name)
 		if !moves && len(m.bindingsOf(m.from, name)) == 0 {
@@ -44,6 +48,9 @@ func (m *symbolMove) doubtLookups() {
 					replacement = now + "." + name
 				}
 				user.Doubt(span, replacement, "a string looks "+strconv.Quote(name)+" up in the old module")
+			}
+			if at := loaded.FindIndex(user.Src); moves && at != nil && strings.Contains(user.Doc.Source(), "."+name) {
+				user.Doubt(text.Span{Start: at[0], End: at[1]}, "", "it loads the old module by its name")
 			}
 			for _, r := range user.ReferencesTo(name) {
 				if r.In == m.from.Path && (r.Role == facts.RoleWrite && (!moves || m.from.Keeps(name)) || moves && r.Form == facts.FormQuoted) {
@@ -58,6 +65,7 @@ func (m *symbolMove) doubtLookups() {
 		m.followDoctests(was, now, name)
 		m.w.DoubtUnseen(family, unlinked, name, path.Base(stemOf(m.from.Path)))
 	}
+	m.doubtFoundByName()
 	m.doubtRegistration()
 	m.doubtLaterPatches()
 	m.doubtTests()
@@ -66,6 +74,19 @@ func (m *symbolMove) doubtLookups() {
 			stmt := moving.TopLevel(m.from.NodeAt(r.Span.Start))
 			return stmt.Kind() == "decorated_definition" || m.w.View.Outline(m.from.ID).At(r.Span.Start) == facts.ModuleIndex && !strings.Contains(stmt.Field("condition").Text(), "__main__")
 		})
+	}
+}
+
+func loadedBy(module string) *regexp.Regexp {
+	return rules.AnyOf(`\b(?:import_module\(|__import__\(|importorskip\(|sys\.modules\[)\s*["'](?:%s)["']`, []string{module})
+}
+
+// doubtFoundByName doubts what a test runner or a lookup expects in the old module.
+func (m *symbolMove) doubtFoundByName() {
+	for _, s := range rules.Carried(m.w, m.from) {
+		if found := cmp.Or(foundByRunner(s), s.Joined(looksUp)); found != nil {
+			m.from.Doubt(s.NameSpan, "", "it "+found.Why)
+		}
 	}
 }
 
@@ -79,7 +100,7 @@ func (m *symbolMove) followDoctests(was, now, name string) {
 			case f.Indexed && m.w.InFamily(family, f.Path) && !isLiteral || !text.HasWord(line, name):
 			case strings.HasSuffix(string(line), f.Text(span)+" "+name):
 				f.Respell(f.Text(span)+" "+name, "from "+now+" import "+name, nil)
-			case isLiteral:
+			case isLiteral || !moving.IsProse(f.Path):
 				f.Doubt(span, "", "it imports from the old module")
 			}
 		}

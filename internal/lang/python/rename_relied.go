@@ -24,12 +24,11 @@ var (
 
 // relied knows what a test runner, a library or a lookup finds by a name that no code spells.
 func relied(s rules.Symbol) *rules.Reliance {
-	isTestFile := s.File.View.File(s.File.ID).Test || s.File.Stem() == "conftest"
-	switch {
+	switch found := foundByRunner(s); {
 	case s.IsLocal():
 		return nil
-	case isTestFile && runnerNames.Has(s.Name), strings.HasPrefix(s.Name, "pytest_") && !isFixture(s):
-		return &rules.Reliance{Place: s.Place(), Why: "is found by a test runner under its name"}
+	case found != nil:
+		return found
 	case s.Kind.Callable() && namesAfter().MatchString(s.Marks()) && !strings.Contains(s.Marks(), "name="):
 		return &rules.Reliance{Place: s.Place(), Why: "gives its name to a command or a task"}
 	case s.Kind == api.KindMethod && protocolMethods.Has(s.Name):
@@ -40,6 +39,14 @@ func relied(s rules.Symbol) *rules.Reliance {
 		}
 	}
 	return s.Joined(looksUp)
+}
+
+func foundByRunner(s rules.Symbol) *rules.Reliance {
+	isTestFile := s.File.View.File(s.File.ID).Test || s.File.Stem() == "conftest"
+	if isTestFile && runnerNames.Has(s.Name) || strings.HasPrefix(s.Name, "pytest_") && !isFixture(s) {
+		return &rules.Reliance{Place: s.Place(), Why: "is found by a test runner under its name"}
+	}
+	return nil
 }
 
 // onlyLooks are the functions that call no method of the protocols on their arguments.

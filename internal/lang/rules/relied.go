@@ -7,9 +7,20 @@ import (
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/index"
+	"github.com/ctx/ctx/internal/lang/moving"
 )
 
-// This file helps Rename.Relied find uses that do not spell out a symbol's name.
+// This file helps a rename or a move find uses that do not spell out a symbol's name.
+
+// Carried lists the top-level symbols that a move takes out of f.
+func Carried(w *moving.Work, f *moving.File) (symbols []Symbol) {
+	for n, s := range w.View.Outline(f.ID).Symbols {
+		if s.Parent == facts.ModuleIndex && f.Carries(s.NameSpan.Start) {
+			symbols = append(symbols, SymbolOf(w.Graph, index.Sym{File: f.ID, N: n}))
+		}
+	}
+	return symbols
+}
 
 // Group returns where all that must keep one name with s is declared.
 func (s Symbol) Group() []graph.Place { return s.Graph.OverrideGroup(s.Sym).Places }
