@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ctx/ctx/api"
+	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/lang"
 	"github.com/ctx/ctx/internal/project"
@@ -53,16 +54,44 @@ func (e *effect) mayBreakUses() bool {
 		return false
 	case e.from != e.to || e.parsed == nil:
 		return true
-	case e.outline == nil:
-		doc, err := lang.Decode(e.from, e.before.Data)
-		if err != nil {
-			return false
-		}
+	}
+	doc, err := lang.Decode(e.from, e.before.Data)
+	if err != nil {
+		return false
+	}
+	if e.outline == nil {
 		e.outline = lang.Parse(e.from, doc).Outline
 	}
 	kept := offersOf(e.parsed.Outline)
 	for o := range offersOf(e.outline) {
 		if !kept[o] {
+			return true
+		}
+	}
+	return mayLoseField(&facts.File{Doc: doc, Outline: e.outline}, e.parsed)
+}
+
+// mayLoseField reports whether a word has gone from the own text of a type or a constructor, since no outline lists their fields.
+func mayLoseField(before, after *facts.File) bool {
+	wordsOf := func(f, other *facts.File) map[offer]bool {
+		unchanged, words := map[string]bool{}, map[offer]bool{}
+		for i := range other.Outline.Symbols {
+			unchanged[other.Outline.Symbols[i].Hash] = true
+		}
+		for n := range f.Outline.Symbols {
+			if s := &f.Outline.Symbols[n]; !unchanged[s.Hash] && (s.Kind.Container() || s.Kind == api.KindType || s.Constructs()) {
+				for _, piece := range f.Outline.OwnText(n, f.Doc.Text) {
+					for word := range text.AllWords(piece) {
+						words[offer{name: s.Qualified + "." + string(word)}] = true
+					}
+				}
+			}
+		}
+		return words
+	}
+	kept := wordsOf(after, before)
+	for word := range wordsOf(before, after) {
+		if !kept[word] {
 			return true
 		}
 	}

@@ -36,6 +36,11 @@ func HasWord(src []byte, word string) bool {
 	return false
 }
 
+// AllWords yields each word of src.
+func AllWords(src []byte) iter.Seq[[]byte] {
+	return bytes.FieldsFuncSeq(src, func(r rune) bool { return !inWord(r) })
+}
+
 func inWord(r rune) bool {
 	return r == '_' || unicode.In(r, unicode.L, unicode.Nd, unicode.Mn, unicode.Mc)
 }

@@ -42,6 +42,7 @@ var gaps = extract.Gaps{
 	{Pattern: `\b(final) `, Within: patterns},
 	{Pattern: `\bcase +((?:[\w.]+(?: +_|\([^()]*\)) *,\s*)+)`}, // several in one label
 	{Pattern: `\bimport +(module) +\w`},
+	{Pattern: `[;}](?:\s|//.*)*(super|this)\s*\(`, With: "x"}, // a constructor's call after other statements
 }
 
 func role(n syntax.Node) extract.Role {

@@ -42,6 +42,7 @@ const enumDeclaration = `(?ms)^enum\s.*?^\}`
 var gaps = extract.Gaps{
 	{Pattern: `\b((?:(?:final|private|protected|public)\s+)*const(?:\s+\??\w+)?)\s+\w+\s*=`, With: "case", Within: enumDeclaration},
 	{Pattern: `\bcase\s+\w+\s*(=\s*[^\s'"\d][^;]*);`, Within: enumDeclaration},
+	{Pattern: `(\|>)`, With: "|"},
 }
 
 func role(n syntax.Node) extract.Role {
