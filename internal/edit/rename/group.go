@@ -45,8 +45,8 @@ func groupOf(g *graph.Graph, target index.Sym) group {
 			gr.add(g, index.Sym{File: target.File, N: n})
 		}
 	}
-	for _, stub := range stubsOf(v, target) {
-		gr.add(g, stub)
+	for _, counterpart := range counterpartsOf(v, target) {
+		gr.add(g, counterpart)
 	}
 	if gr.outside == nil && augments(g, target) {
 		gr.outside = new(placeOf(v, target))
@@ -60,23 +60,30 @@ func placeOf(v *index.View, sym index.Sym) graph.Place {
 	return graph.Place{File: sym.File, Offset: v.Symbol(sym).NameSpan.Start}
 }
 
-// stubsOf returns what describes sym in a file of type declarations beside its own, or the reverse.
-func stubsOf(v *index.View, sym index.Sym) (stubs []index.Sym) {
-	for _, endings := range rulesOf(v.Path(sym.File)).Stubs {
+// counterpartsOf returns what describes sym in a file of type declarations beside its own, or the
+// reverse, and what stands for it under other conditions.
+func counterpartsOf(v *index.View, sym index.Sym) (found []index.Sym) {
+	own := rulesOf(v.Path(sym.File))
+	var files []index.FileID
+	if own.Counterparts != nil && v.Symbol(sym).Flags&facts.Exported != 0 {
+		files = own.Counterparts(rules.File{View: v, ID: sym.File})
+	}
+	for _, endings := range own.Stubs {
 		for i, ending := range endings {
 			stem, ends := strings.CutSuffix(v.Path(sym.File), ending)
-			file, exists := v.Lookup(stem + endings[1-i])
-			if !ends || !exists {
-				continue
-			}
-			for n, s := range v.Outline(file).Symbols {
-				if s.Qualified == v.Symbol(sym).Qualified {
-					stubs = append(stubs, index.Sym{File: file, N: n})
-				}
+			if file, exists := v.Lookup(stem + endings[1-i]); ends && exists {
+				files = append(files, file)
 			}
 		}
 	}
-	return stubs
+	for _, file := range files {
+		for n, s := range v.Outline(file).Symbols {
+			if s.Qualified == v.Symbol(sym).Qualified {
+				found = append(found, index.Sym{File: file, N: n})
+			}
+		}
+	}
+	return found
 }
 
 func (gr *group) add(g *graph.Graph, sym index.Sym) {

@@ -102,7 +102,7 @@ func (ms mappings) targets(spec string) []string {
 // A manifest is a package.json.
 type manifest struct {
 	Name, Source, Module, Main, Types string
-	Exports, Imports                  mappings
+	Exports, Imports, Browser         mappings
 
 	Dependencies, DevDependencies, PeerDependencies, OptionalDependencies map[string]string
 	TSConfig                                                              string

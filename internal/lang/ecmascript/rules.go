@@ -22,8 +22,8 @@ var ruleSet = rules.Set{
 	Rename: rules.Rename{
 		AcrossFiles: true, Neighbours: []string{".mdx"}, SignsBefore: "$#", SignsAfter: "$",
 		ValidName: validName, Reserved: isReserved, PrivateTo: privateTo,
-		Stubs:  [][2]string{{".js", ".d.ts"}, {".jsx", ".d.ts"}, {".mjs", ".d.mts"}, {".cjs", ".d.cts"}},
-		Merges: merges, Augments: augments, Shortens: shortens, Coexist: coexist,
+		Stubs:        [][2]string{{".js", ".d.ts"}, {".jsx", ".d.ts"}, {".mjs", ".d.mts"}, {".cjs", ".d.cts"}},
+		Counterparts: counterparts, Merges: merges, Augments: augments, Shortens: shortens, Coexist: coexist,
 		IsLookup: isLookup, IsProse: isProse, NamesNoSymbol: namesNoSymbol,
 		BindsByName: bindsByName, Refers: refers, IsForwarded: standsIn, Relied: relied, ImportedBy: importedBy,
 	},

@@ -10,11 +10,13 @@ import (
 )
 
 // goModules maps import paths to folders. Every module of the repository counts,
-// which covers go.work and local replacements.
+// under its own path and under any that a replace directive gives it.
 type goModules struct {
 	ev    *eval.Evaluator
 	paths map[string]string // by folder, the module path of its go.mod, or noModule
 	all   []string          // the folders that have one; nil until needed
+	// replaced has, by folder, the other paths of its module. It is filled with all.
+	replaced map[string][]string
 }
 
 const noModule = "\x00"
@@ -77,13 +79,23 @@ func (m *goModules) folderOf(spec, from string) (string, bool) {
 
 // within returns the folder of spec, if the module in root has it.
 func (m *goModules) within(root, spec string) (string, bool) {
-	name := m.moduleIn(root)
-	rest, ok := strings.CutPrefix(spec, name)
-	if !ok || name != "" && rest != "" && rest[0] != '/' {
-		return "", false
+	for _, name := range append([]string{m.moduleIn(root)}, m.replaced[root]...) {
+		rest, ok := strings.CutPrefix(spec, name)
+		if dir := path.Join(root, rest); ok && (name == "" || rest == "" || rest[0] == '/') && m.isPackage(dir) && m.rootOf(dir) == root {
+			return dir, true
+		}
 	}
-	dir := path.Join(root, rest)
-	return dir, m.isPackage(dir) && m.rootOf(dir) == root
+	return "", false
+}
+
+// otherPathsOf returns the import paths that replace directives give the package in dir.
+func (m *goModules) otherPathsOf(dir string) (paths []string) {
+	m.modules()
+	root := m.rootOf(dir)
+	for _, name := range m.replaced[root] {
+		paths = append(paths, path.Join(name, strings.TrimPrefix(dir, strings.TrimSuffix(root, "."))))
+	}
+	return paths
 }
 
 func (m *goModules) isPackage(dir string) bool {
@@ -97,12 +109,26 @@ func (m *goModules) isPackage(dir string) bool {
 
 func (m *goModules) modules() []string {
 	if m.all == nil {
-		m.all = []string{}
+		m.all, m.replaced = []string{}, map[string][]string{}
 		for _, file := range m.ev.FilesCalled("go.mod") {
 			if !strings.Contains("/"+file, "/testdata/") {
 				m.all = append(m.all, path.Dir(file))
+				m.readReplacements(file)
 			}
 		}
 	}
 	return m.all
+}
+
+func (m *goModules) readReplacements(file string) {
+	text, _ := m.ev.ReadFile(file)
+	parsed, err := modfile.Parse(file, text, nil)
+	if err != nil {
+		return
+	}
+	for _, r := range parsed.Replace {
+		if dir := path.Join(path.Dir(file), r.New.Path); modfile.IsDirectoryPath(r.New.Path) && m.moduleIn(dir) != r.Old.Path {
+			m.replaced[dir] = append(m.replaced[dir], r.Old.Path)
+		}
+	}
 }

@@ -63,6 +63,9 @@ func (r *resolver) importersOf(dir string) []index.FileID {
 func (r *resolver) findImporters(dir string) []index.FileID {
 	spec := r.modules.pathOf(dir)
 	files := r.Ev.View.Mentioning(facts.SpecKey(spec))
+	for _, other := range r.modules.otherPathsOf(dir) {
+		files = union(files, r.Ev.View.Mentioning(facts.SpecKey(other)))
+	}
 	if r.modules.moduleIn(r.modules.rootOf(dir)) == noModule {
 		segments := facts.ImportSegments(spec)
 		files = r.Ev.View.Mentioning(facts.ImportKey(segments[0]))

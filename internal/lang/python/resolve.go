@@ -73,7 +73,7 @@ func (r *resolver) mayBeOwn(relative string) bool {
 }
 
 // packageDir finds the setting that gives packages other folders than their own.
-var packageDir = rules.Pattern(`package[-_]dir\W+[^}\[]*`)
+var packageDir = rules.Pattern(`(?:package[-_]dir|\.sources\]|force-include\])\W+[^}\[]*`)
 
 // searchPath lists the folders in which an absolute import in from is looked for:
 // those above it that are no packages, their src and lib, and last the

@@ -31,6 +31,8 @@ type Rename struct {
 
 	// Stubs pairs the ending of a file with that of the file of type declarations beside it.
 	Stubs [][2]string
+	// Counterparts lists the files that take the place of f under other conditions, and so must keep the same names.
+	Counterparts func(f File) []index.FileID
 	// Merges reports whether two symbols with one id are one thing.
 	Merges func(a, b *facts.Symbol) bool
 	// Augments reports whether a symbol adds to a declaration of its name that lies elsewhere.
