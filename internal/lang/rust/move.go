@@ -306,7 +306,7 @@ func (m *symbolMove) wantsGlob(p place, unbound []string, carried demand) bool {
 		return slices.ContainsFunc(m.usesIn(via.body), func(l useLeaf) bool {
 			inner := m.absolute(via.file, l.decl, l.path(), 0)
 			visible := l.visibility() != "" || via.place.holds(m.source.place)
-			return visible && (l.glob && m.find(inner) == nil || !l.glob && m.wants(demand{methods: carried.methods}, "", inner, l.alias != "_"))
+			return visible && !slices.Contains(m.gone[via.file], l.node) && (l.glob && m.find(inner) == nil || !l.glob && m.wants(demand{methods: carried.methods}, "", inner, l.alias != "_"))
 		})
 	}
 	if item, inCrate := m.definitionAt(p, 0); inCrate {
@@ -380,6 +380,7 @@ func (m *symbolMove) release(l useLeaf, p place, named bool) {
 	m.gone[from] = append(m.gone[from], l.node)
 	for _, heir := range heirs {
 		addUse(from, heir.decl, conditionsOf(l.decl), "", l.with(p.String()))
+		m.releaseGlob(m.modAt(from, heir.decl.Start()), heir)
 	}
 }
 

@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -18,7 +19,8 @@ import (
 type demand struct {
 	names   []string // in order
 	at      map[string]int
-	methods map[string]bool // those that are not known to be inherent
+	methods map[string]bool // those that are not known to be inherent, or to come with a bound
+	items   map[string]bool // the names that it does not only call as a macro
 }
 
 // standardTraits has the methods of the traits of the standard library that are not in the prelude.
@@ -35,8 +37,9 @@ var standardTraits = map[string]string{
 
 // demandOf gathers the needs of the parts of a file that within accepts.
 func (t *forest) demandOf(f *moving.File, within func(offset int) bool) demand {
-	d := demand{at: map[string]int{}, methods: map[string]bool{}}
+	d := demand{at: map[string]int{}, methods: map[string]bool{}, items: map[string]bool{}}
 	add := func(name string, at int) {
+		d.items[name] = d.items[name] || !bytes.HasPrefix(f.Src[at:], []byte(name+"!"))
 		if _, known := d.at[name]; !known && !f.Edited(at) {
 			d.names, d.at[name] = append(d.names, name), at
 		}
@@ -48,7 +51,7 @@ func (t *forest) demandOf(f *moving.File, within func(offset int) bool) demand {
 		}
 		if use.Free {
 			add(use.Name, use.Span.Start)
-		} else if use.Position == graph.Selected && use.Space != facts.FieldSpace && !isInherent(t.w, use) {
+		} else if use.Position == graph.Selected && use.Space != facts.FieldSpace && !isInherent(t.w, use) && !t.comesWithBound(f, use) {
 			d.methods[use.Name] = true
 		}
 	}
@@ -87,6 +90,45 @@ func isInherent(w *moving.Work, use graph.Reference) bool {
 	return holder.Kind() != "trait_item" && !holder.Field("trait").OK()
 }
 
+// comesWithBound reports whether a method is called on a parameter whose type is bounded by a trait
+// of the repository that declares it. Such a trait need not be in scope.
+func (t *forest) comesWithBound(f *moving.File, use graph.Reference) bool {
+	n := f.NodeAt(use.Span.Start)
+	receiver, function := n.Parent().Field("value"), moving.Around(n, "function_item")
+	for parameter := range function.Field("parameters").NamedChildren() {
+		pattern := parameter.Field("pattern")
+		isParameter := func(r graph.Reference) bool {
+			return r.Span == receiver.Span() && slices.Equal(r.Declarations, []graph.Place{{File: f.ID, Offset: pattern.Start()}})
+		}
+		if receiver.Kind() != "identifier" || pattern.Text() != receiver.Text() || !slices.ContainsFunc(f.ReferencesTo(receiver.Text()), isParameter) {
+			continue
+		}
+		return slices.ContainsFunc(boundsOf(function, parameter.Field("type")), func(bound syntax.Node) bool {
+			trait, _ := t.definitionAt(t.absolute(f, bound, strings.Split(bound.Text(), "::"), 0), 0)
+			return trait.Kind() == "trait_item" && len(itemsNamed(trait.Field("body"), use.Name)) > 0
+		})
+	}
+	return false
+}
+
+// boundsOf lists the traits that a function's own head demands of a type.
+func boundsOf(function, written syntax.Node) (bounds []syntax.Node) {
+	for written.Kind() == "reference_type" {
+		written = written.Field("type")
+	}
+	if trait := written.Field("trait"); trait.OK() { // impl Trait, dyn Trait
+		return []syntax.Node{trait}
+	}
+	for _, list := range []syntax.Node{function.Field("type_parameters"), function.Child("where_clause")} {
+		for entry := range list.NamedChildren() {
+			if entry.First().Text() == written.Text() {
+				bounds = slices.AppendSeq(bounds, entry.Field("bounds").NamedChildren())
+			}
+		}
+	}
+	return bounds
+}
+
 // addMacro adds what the body of a macro of the repository needs, since its names are looked up where it is called.
 func (t *forest) addMacro(name string, d *demand, add func(string), depth int) {
 	for _, sym := range t.w.View.Named(name) {
@@ -118,7 +160,8 @@ func (t *forest) addMacro(name string, d *demand, add func(string), depth int) {
 // named tells whether the code of the whole file writes the name.
 func (t *forest) wants(d demand, name string, p place, named bool) bool {
 	if _, written := d.at[name]; written {
-		return true
+		item, _ := t.definitionAt(p, 0)
+		return d.items[name] || !standardMacros.Has(name) || !item.OK() // format! is not a module called format
 	}
 	if len(p) == 0 {
 		return false

@@ -247,7 +247,7 @@ func (m *symbolMove) releaseGlob(module *mod, l useLeaf) {
 		switch b := m.lookIn(module, module.body, name, 0); {
 		case !b.found():
 			unbound = append(unbound, name)
-		case b.glob != nil && b.glob.node == l.node && !leaves:
+		case b.glob != nil && b.glob.node == l.node && !leaves && (b.leaf == nil || !slices.Contains(m.gone[m.from], b.leaf.node) || !slices.Equal(p, m.source.place)):
 			return
 		}
 	}
