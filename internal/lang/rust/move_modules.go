@@ -302,7 +302,7 @@ func (t *forest) declare(p place, above, visibility string, like *mod) {
 			name = moving.Stem(name) + "/mod.rs"
 		}
 		t.w.Open(name).Insert(0, t.docFor(p.parent(), visibility)+line+"\n")
-		if visibility != "pub " {
+		if visibility != "pub " && len(p.parent()) == 2 { // the whole crate sees what is private to its root
 			visibility = ""
 		}
 		t.declare(p.parent(), "", visibility, like)
