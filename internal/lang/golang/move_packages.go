@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"bytes"
 	"cmp"
 	"go/ast"
 	"go/token"
@@ -111,6 +112,9 @@ func (r *relocation) follow() error {
 		return err
 	}
 	users := w.InFolder(family, r.from.Dir())
+	for _, f := range users {
+		r.doubtOwnPath(f)
+	}
 	for _, f := range w.Holding(family, `"`+oldPath+`"`) {
 		if !slices.Contains(users, f) && slices.ContainsFunc(names, f.Has) {
 			users = append(users, f)
@@ -125,6 +129,15 @@ func (r *relocation) follow() error {
 		w.Respell(oldPath+"."+name, r.modules.pathOf(r.dir)+"."+name, nil) // go:linkname, and the linker's -X
 	}
 	return r.checkMembers()
+}
+
+// doubtOwnPath doubts the calls by which code that changes its folder learns the path of its own file.
+func (r *relocation) doubtOwnPath(f *moving.File) {
+	for _, at := range f.Occurrences("runtime.Caller") {
+		if _, isText := f.LiteralAt(at.Start); !isText && r.moves(f, at.Start) && r.dir != f.Dir() && bytes.HasPrefix(f.Src[at.End:], []byte("(0)")) {
+			f.Doubt(at, "", "runtime.Caller(0) will name another folder")
+		}
+	}
 }
 
 // checkNames returns the top-level names that move, and refuses those that cannot.

@@ -242,7 +242,7 @@ func (r *relocation) follow(sources []*moving.File) error {
 			}
 		}
 	}
-	if len(r.types) == 0 {
+	if len(r.types) == 0 && !slices.ContainsFunc(sources, func(f *moving.File) bool { return r.packageAt(f, 0) != packageOf(f) }) { // as package-info.java may
 		return nil
 	}
 	files := slices.Concat(sources, w.Holding(family, names...))
