@@ -2,12 +2,14 @@ package ecmascript
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/graph"
+	"github.com/ctx/ctx/internal/graph/eval"
 	"github.com/ctx/ctx/internal/index"
 	"github.com/ctx/ctx/internal/lang/moving"
 )
@@ -18,12 +20,13 @@ import (
 // A loading plays through how the modules of one tree are loaded.
 type loading struct {
 	g          *graph.Graph
+	modules    nodeModules
 	imports    map[string][]string
 	references map[index.FileID][]graph.Reference
 }
 
 func newLoading(g *graph.Graph) *loading {
-	return &loading{g, map[string][]string{}, map[index.FileID][]graph.Reference{}}
+	return &loading{g, newNodeModules(eval.New(g.View())), map[string][]string{}, map[index.FileID][]graph.Reference{}}
 }
 
 func (l *loading) referencesOf(id index.FileID) []graph.Reference {
@@ -55,11 +58,15 @@ func (l *loading) importsOf(name string) []string {
 	return l.imports[name]
 }
 
-// isErased reports whether an import takes names, and all of them are types.
+// isErased reports whether an import takes names, and all of them are types or are only used as such.
 func (l *loading) isErased(id index.FileID, module facts.ExprID) (erased bool) {
 	view := l.g.View()
-	for _, e := range view.Links(id).Exprs {
+	for i, e := range view.Links(id).Exprs {
 		if e.Op != facts.OpMember || e.X != module {
+			continue
+		}
+		if l.servesAsType(id, facts.ExprID(i)) {
+			erased = true
 			continue
 		}
 		uses := l.g.References(id, view.Links(id).Strings[e.Name])
@@ -71,6 +78,17 @@ func (l *loading) isErased(id index.FileID, module facts.ExprID) (erased bool) {
 		erased = true
 	}
 	return erased
+}
+
+// servesAsType reports whether a file uses an imported value, such as a class, in types alone, and its compiler then drops the import.
+func (l *loading) servesAsType(id index.FileID, imported facts.ExprID) bool {
+	name, links := l.g.View().Path(id), l.g.View().Links(id)
+	i := slices.IndexFunc(links.Bindings, func(b facts.Binding) bool { return b.Value == imported })
+	if i < 0 || links.Bindings[i].Flags&facts.ExportOnly != 0 || !isTypeScript(name) || !l.modules.project(path.Dir(name)).dropsImports {
+		return false
+	}
+	uses := slices.DeleteFunc(l.g.References(id, links.Strings[links.Bindings[i].Name]), func(r graph.Reference) bool { return !r.Free })
+	return len(uses) > 0 && !slices.ContainsFunc(uses, func(r graph.Reference) bool { return r.Space != facts.TypeSpace })
 }
 
 func isTypeSymbol(s *facts.Symbol) bool { return s.Kind == api.KindType || s.Kind == api.KindInterface }

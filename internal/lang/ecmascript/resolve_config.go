@@ -130,6 +130,8 @@ func (m *manifest) entries(subpath string) []string {
 // A tsconfig is what a tsconfig.json or jsconfig.json, with those it extends, says about imports and exports.
 type tsconfig struct {
 	isolatedDeclarations bool
+	// dropsImports is set if the compiler is known to leave out an import whose names are only used as types.
+	dropsImports bool
 
 	baseURL string   // from the root, or ""
 	paths   mappings // with targets from the root
@@ -203,6 +205,9 @@ func (m *nodeModules) readProject(c *tsconfig, pathsDir *string, name string, de
 			Paths   mappings
 
 			IsolatedDeclarations *bool
+
+			VerbatimModuleSyntax, PreserveValueImports, EmitDecoratorMetadata bool
+			ImportsNotUsedAsValues                                            string
 		}
 	}](m.ev, name)
 	if file == nil || depth > eval.MaxNesting {
@@ -215,12 +220,14 @@ func (m *nodeModules) readProject(c *tsconfig, pathsDir *string, name string, de
 			bases = append(bases, reference.Path) // a sibling such as tsconfig.app.json
 		}
 	}
+	c.dropsImports = c.dropsImports || depth == 0
 	for _, base := range append(bases, leaves(file.Extends, 0)...) {
-		for _, file := range m.extended(dir, base) {
-			if m.readProject(c, pathsDir, file, depth+1) {
-				break
-			}
+		if !slices.ContainsFunc(m.extended(dir, base), func(file string) bool { return m.readProject(c, pathsDir, file, depth+1) }) {
+			c.dropsImports = false // a dependency's settings may say anything
 		}
+	}
+	if o := file.CompilerOptions; o.VerbatimModuleSyntax || o.PreserveValueImports || o.EmitDecoratorMetadata || o.ImportsNotUsedAsValues != "" {
+		c.dropsImports = false
 	}
 	if options := file.CompilerOptions; options.BaseURL != "" {
 		c.baseURL = fromRoot(dir, options.BaseURL, configDir)

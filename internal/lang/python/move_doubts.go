@@ -60,8 +60,8 @@ func (m *symbolMove) doubtLookups() {
 		}
 	}
 	for _, name := range m.names {
-		m.w.Respell(was+"."+name, now+"."+name, nil)
-		m.w.Respell(was+":"+name, now+":"+name, nil)
+		m.w.Respell(was+"."+name, now+"."+name, isLoadedEntry(was+"."+name))
+		m.w.Respell(was+":"+name, now+":"+name, isLoadedEntry(was+":"+name))
 		m.followDoctests(was, now, name)
 		m.w.DoubtUnseen(family, unlinked, name, path.Base(stemOf(m.from.Path)))
 	}

@@ -194,7 +194,11 @@ func (m fileMove) followStrings() {
 		return str.Kind() == "string" && str.Child("string_content").Start() == at.Start && str.Parent().FirstNamed() == str && isLoader(str.Parent().Prev())
 	}
 	if strings.Contains(was, ".") {
-		m.w.Respell(was, now, isLoaded)
+		m.w.Respell(was, now, func(f *moving.File, at text.Span) bool {
+			return isLoaded(f, at) || slices.ContainsFunc(m.w.Open(m.old).Facts().Outline.Symbols, func(s facts.Symbol) bool {
+				return isLoadedEntry(was+"."+s.Qualified)(f, at) || isLoadedEntry(was+":"+s.Qualified)(f, at)
+			})
+		})
 	} else { // one word alone may be anything
 		for _, form := range []string{"from %s import", "from %s.", "import %s", "-m %s"} {
 			m.w.Respell(strings.Replace(form, "%s", was, 1), strings.Replace(form, "%s", now, 1), nil)
@@ -202,11 +206,27 @@ func (m fileMove) followStrings() {
 		m.followWord(was, now, isLoaded)
 	}
 	for _, f := range m.w.Holding(family, "."+path.Base(stemOf(m.old))) {
+		if !slices.ContainsFunc(anchors, f.Has) { // the string is something else, such as a file's ending
+			continue
+		}
 		for word := range text.Words(f.Src, path.Base(stemOf(m.old))) {
 			if str := f.NodeAt(word.Start).Parent(); str.Kind() == "string" && strings.Trim(str.Text(), `."'`) == f.Text(word) && f.Src[word.Start-1] == '.' {
 				f.Doubt(word, "", "it may be a relative import")
 			}
 		}
+	}
+}
+
+// anchors are the words with which code may import by a relative path in a string.
+var anchors = []string{"import_module", "__import__", "find_spec", "resolve_name", "__package__", "__name__", "__spec__"}
+
+// isLoadedEntry returns a test for a string that is the whole path of a symbol, and stands in a table of a file that imports by such paths.
+func isLoadedEntry(whole string) func(*moving.File, text.Span) bool {
+	return func(f *moving.File, at text.Span) bool {
+		content := f.NodeAt(at.Start)
+		str := content.Parent()
+		isEntry := str.Parent().Kind() == "list" || str.Parent().Kind() == "pair" && str.FieldName() == "value"
+		return f.Work().InFamily(family, f.Path) && str.Kind() == "string" && content.Text() == whole && isEntry && f.Has("import_module(")
 	}
 }
 
