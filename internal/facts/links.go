@@ -90,7 +90,7 @@ const (
 	BindTypeParam                    // Type is its bound, Value its default
 	BindAlias                        // an import or export: another name for what Value names
 	BindStar                         // has no name; brings in every member of Value
-	BindNarrow                       // no declaration: in this scope the outer variable has Type
+	BindNarrow                       // no declaration: in this scope the outer variable has Type, or is Value and has passed the call Type
 )
 
 // LinkFlags are yes-or-no facts about a binding or a scope.
@@ -122,6 +122,7 @@ const (
 	Macro                            // a name that the preprocessor replaces
 	Pasted                           // a parameter of a macro whose argument becomes a member or part of a longer name
 	Nullable                         // a parameter whose type is marked as admitting null
+	Private                          // a member that the compiler lets only its class and subclasses use
 )
 
 // A Space is a set of namespaces, for languages in which a type and a value,

@@ -17,8 +17,8 @@ const (
 	OpBuiltin            // the language's own type Name, with the type arguments Args
 	OpCall               // X(Args)
 	OpNew                // new X(Args)
-	OpIndex              // X[Args]: an element, or a generic with its type arguments; N is 1 if it can only be that
-	OpInstance           // a value of type X: a cast, a literal
+	OpIndex              // X[Args]: an element, or a generic with its type arguments; N is 1 if it can only be that. Name is the member that it may be.
+	OpInstance           // a value of type X: a literal, or a cast of Args
 	OpTypeOf             // the type of the value X
 	OpAwait              // what the promise X holds; Rust's "?" as well
 	OpElement            // what a loop over X yields; N is 1 for the keys or indices, 2 for what is sent back to a generator
@@ -29,6 +29,7 @@ const (
 	OpLabel              // a Name that denotes nothing the graph knows: a label, a segment of a module path
 	OpInjected           // what a framework passes for the parameter Name: a pytest fixture
 	OpAssign             // the member X is set to Args; the object may be of any type
+	OpGive               // the value Args is used as the value X, or if X is 0 in a way that links do not show
 )
 
 // TypesOnly is the N of an OpImport that takes only types, and that compiling removes.

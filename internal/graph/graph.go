@@ -31,6 +31,8 @@ type Graph struct {
 	importers  map[word]map[index.FileID][]Import // by a key of the index, and by target
 	loadCalls  map[index.FileID][]LoadCall
 	wirings    map[index.FileID]*wiring
+	tracings   map[word]*tracing
+	fieldUses  map[string][]Use
 
 	unresolvedNamed map[string][]Unresolved
 }
@@ -42,7 +44,7 @@ func New(v *index.View) *Graph {
 		ev: ev, view: ev.View, in: map[index.Sym][]Edge{}, out: map[index.Sym][]Edge{}, escaping: map[eval.Decl]bool{},
 		mentions: map[word]*mentions{}, overriders: map[word]map[index.Sym][]Edge{}, doubtful: map[mention][]Use{},
 		namesakes: map[word]namesakes{}, imports: map[index.FileID][]Import{}, importers: map[word]map[index.FileID][]Import{}, loadCalls: map[index.FileID][]LoadCall{},
-		wirings:         map[index.FileID]*wiring{},
+		wirings: map[index.FileID]*wiring{}, tracings: map[word]*tracing{}, fieldUses: map[string][]Use{},
 		unresolvedNamed: map[string][]Unresolved{},
 	}
 }

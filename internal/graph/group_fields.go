@@ -2,7 +2,9 @@ package graph
 
 import (
 	"slices"
+	"sync"
 
+	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/graph/eval"
 	"github.com/ctx/ctx/internal/index"
@@ -13,8 +15,20 @@ import (
 
 // FieldGroup returns the group of the member that is declared at place.
 func (g *Graph) FieldGroup(name string, place Place) (group OverrideGroup) {
-	for _, d := range g.membersAt(name, []Place{place}) {
+	members := g.membersAt(name, []Place{place})
+	for _, d := range members {
 		g.extend(&group, d)
+	}
+	isAlone := len(members) == 0 || !slices.ContainsFunc(g.allMembersNamed(members[0]), func(d eval.Decl) bool { return !slices.Contains(group.Places, placeOf(d)) })
+	if isAlone || g.trace(members[0].Unit.Family, name) == nil {
+		return group
+	}
+	for i, ties := 0, g.trace(members[0].Unit.Family, name).ties; i < len(group.Places); i++ {
+		for _, d := range ties[group.Places[i]] {
+			if !slices.Contains(group.Places, placeOf(d)) {
+				g.extend(&group, d)
+			}
+		}
 	}
 	return group
 }
@@ -31,7 +45,7 @@ func (g *Graph) isUnited(u *eval.Unit, e *facts.Expr) bool {
 	receiver := g.ev.Eval(u, e.X)
 	return receiver.Kind == eval.EitherValue && !receiver.Guess && !slices.ContainsFunc(receiver.Args, func(part eval.Value) bool {
 		d := g.ev.Member(part, u.Strings[e.Name], e.Space)
-		return d.Guess || len(d.Decls) == 0 && (!part.HasBody() && !part.IsBuiltin() || part.IsBuiltin() && u.Family.IsBuiltinMember(u.Strings[e.Name]))
+		return d.Guess || len(d.Decls) == 0 && (!part.HasBody() && !part.IsBuiltin() || part.IsBuiltin() && u.Family.BuiltinMayHave(part, u.Strings[e.Name]))
 	})
 }
 
@@ -61,10 +75,76 @@ func (g *Graph) isLookalike(d, other eval.Decl) bool {
 	case !otherType.HasBody(): // it is assigned to something unknown
 		return family.OpenObjects && (!otherType.Known() || otherType.Guess)
 	case other.Scope().Kind == facts.ScopeObject:
-		return !g.isSettled(other) && (g.hasAll(t, otherType, true) || d.Scope().Kind != facts.ScopeObject && g.fills(otherType, t))
+		return !g.isSettled(other) && (g.hasAll(t, otherType, true) || d.Scope().Kind != facts.ScopeObject && g.fills(otherType, t)) &&
+			(g.mayMeetUnseen(other, d) || d.Scope().Kind == facts.ScopeObject && g.mayMeetUnseen(d, other))
+	case d.Has(facts.Private) || other.Has(facts.Private): // no other type can stand for its class, and no shape can have it
+		return false
 	}
-	return g.mayPassAs(d, other) && g.fills(t, otherType) || g.mayPassAs(other, d) && g.fills(otherType, t)
+	return g.mayPassAs(d, other) && g.fills(t, otherType) && g.mayMeetUnseen(d, other) || g.mayPassAs(other, d) && g.fills(otherType, t) && g.mayMeetUnseen(other, d)
 }
+
+// mayMeetUnseen reports whether what has the member d may come to be used, by way of unknown code, as what has the member want.
+func (g *Graph) mayMeetUnseen(d, want eval.Decl) bool {
+	t := g.trace(d.Unit.Family, d.Name())
+	leaves, arrives := t.has(g.ev.Holder(d), escapes), t.has(g.ev.Holder(want), admits)
+	if d.Scope().Kind == facts.ScopeObject { // it may also be compared with such a value, or copied into one
+		return leaves || t.blind && arrives
+	}
+	return leaves && arrives || t.blind && (leaves || arrives)
+}
+
+// IsSealed reports whether all that have the members at places are seen wherever they go, and are never read by a computed key.
+// Then no string can be their key, and no library can return one of them.
+func (g *Graph) IsSealed(name string, places []Place) bool {
+	own := g.membersAt(name, places)
+	return len(own) > 0 && !slices.ContainsFunc(own, func(d eval.Decl) bool {
+		t, marks := g.trace(d.Unit.Family, name), escapes|peeked|admits
+		if d.Scope().Kind == facts.ScopeClass { // an unknown instance was first a known one
+			marks &^= admits
+		}
+		return t.has(g.ev.Holder(d), marks) || t.blind
+	})
+}
+
+// RulesOut returns the test for selections that are provably of none of the members at places, although it is not known whose they are.
+func (g *Graph) RulesOut(name string, places []Place) func(Use) bool {
+	own := g.membersAt(name, places)
+	all := func(holds func(eval.Decl) bool) bool {
+		return len(own) > 0 && !slices.ContainsFunc(own, func(d eval.Decl) bool { return !holds(d) })
+	}
+	isPrivate := all(func(d eval.Decl) bool { return d.Has(facts.Private) })
+	// A literal that is written for a type holds what that declares.
+	isData := sync.OnceValue(func() bool {
+		return all(func(d eval.Decl) bool {
+			return d.Scope().Kind == facts.ScopeObject && len(own) > 1 && g.isSettled(d) || g.holdsData(d)
+		})
+	})
+	return func(use Use) bool {
+		switch {
+		case use.Position != Selected || use.Role == facts.RoleImport || use.Certainty == api.CertaintyExact:
+			return false
+		case use.Role == facts.RoleCall && isData():
+			return true
+		}
+		return (use.receiver.Kind == eval.ExternalValue || isPrivate && !use.receiver.Known() && !use.onThis) && g.IsSealed(name, places)
+	}
+}
+
+// holdsData reports whether the member d is declared with a type that cannot be called.
+func (g *Graph) holdsData(d eval.Decl) bool {
+	v := g.ev.DeclValue(d)
+	if d.Binding().Type == 0 {
+		v = g.inferredValue(d)
+	}
+	return !v.Guess && !slices.ContainsFunc(v.Alternatives(), func(part eval.Value) bool {
+		return part.Kind != eval.InstanceValue || part.Param != 0 || part.Is(facts.NullType) || part.IsPending() || len(g.ev.Signatures(part)) > 0 ||
+			part.HasBody() && slices.ContainsFunc(g.ev.Lineage(part), func(base eval.Value) bool { return !base.HasBody() }) ||
+			part.IsBuiltin() && !dataTypes.Has(part.Name)
+	})
+}
+
+// dataTypes are the built-in types whose values are never functions.
+const dataTypes eval.WordList = " bool boolean bytes float int list map number set str string tuple "
 
 // fills reports whether t has what shape requires. If that is nothing, one must have all the members of the other.
 func (g *Graph) fills(t, shape eval.Value) bool {

@@ -11,9 +11,38 @@ import (
 
 // This file finds what is put into the variables and parameters of code without types.
 
-// Infer corrects the uses of a member by all that the repository's calls and assignments put into their receivers.
+// FieldUses is Uses, corrected by all that the repository's calls and assignments put into their receivers.
 // A receiver without a type may turn out to hold one thing only, and a field to hold more than its class puts there.
-func (g *Graph) Infer(name string, uses []Use) {
+func (g *Graph) FieldUses(name string) []Use {
+	return eval.Remember(g.fieldUses, name, func(string) []Use {
+		uses := g.Uses(name)
+		g.infer(name, uses)
+		return uses
+	})
+}
+
+// inferredValue returns all that is put into the field d, as a value of g.
+func (g *Graph) inferredValue(d eval.Decl) eval.Value {
+	ask := func(ev *eval.Evaluator) eval.Value {
+		return ev.DeclValue(eval.Decl{Unit: ev.Unit(d.Unit.ID), ID: d.ID})
+	}
+	if ev := eval.Infer(g.View(), g.feeds, func(ev *eval.Evaluator) { ask(ev) }); ev != nil {
+		return g.adopt(ask(ev))
+	}
+	return eval.Value{}
+}
+
+// adopt returns a value of another evaluator as one of g's, without its type arguments.
+func (g *Graph) adopt(v eval.Value) eval.Value {
+	return v.Each(func(part eval.Value) eval.Value {
+		if part.Args, part.Frame = nil, nil; part.Unit != nil {
+			part.Unit = g.ev.Unit(part.Unit.ID)
+		}
+		return part
+	})
+}
+
+func (g *Graph) infer(name string, uses []Use) {
 	type question struct {
 		use *Use
 		id  facts.ExprID
@@ -43,10 +72,10 @@ func (g *Graph) Infer(name string, uses []Use) {
 	for _, q := range questions {
 		was, u := *q.use, ev.Unit(q.use.File)
 		use, receiver := inferring.expressionUse(u, q.id), ev.Eval(u, u.Exprs[q.id].X)
-		isSettled := was.Certainty != api.CertaintyExact && use.Certainty == api.CertaintyExact && !receiver.IsPending()
+		isSettled := was.Certainty != api.CertaintyExact && (use.Certainty == api.CertaintyExact || use.United) && !receiver.IsPending()
 		isWidened := receiver.Known() && slices.ContainsFunc(use.Declarations, func(p Place) bool { return !slices.Contains(was.Declarations, p) })
 		if isSettled || was.Certainty == api.CertaintyExact && isWidened {
-			use.File, use.Span, use.Line, use.United = was.File, was.Span, was.Line, false
+			use.File, use.Span, use.Line, use.receiver = was.File, was.Span, was.Line, g.adopt(receiver)
 			*q.use = use
 		}
 	}
@@ -58,6 +87,7 @@ type wiring struct {
 	operator map[facts.ExprID]facts.ExprID // what has each as its X
 	holder   map[facts.ExprID]facts.ExprID // what has each among its Args
 	stored   map[facts.ExprID]bool         // it is the value of a variable, or is returned
+	given    map[facts.ExprID]bool         // it is the value of an OpGive
 	handed   map[facts.ScopeID]bool        // the function is an operand where it is written
 	probed   []facts.ExprID                // a member is taken from it by a computed name
 }
@@ -66,11 +96,15 @@ func (g *Graph) wiringOf(u *eval.Unit) *wiring {
 	return eval.Remember(g.wirings, u.ID, func(index.FileID) *wiring {
 		w := &wiring{
 			at: map[int32]facts.ExprID{}, operator: map[facts.ExprID]facts.ExprID{}, holder: map[facts.ExprID]facts.ExprID{},
-			stored: map[facts.ExprID]bool{}, handed: map[facts.ScopeID]bool{},
+			stored: map[facts.ExprID]bool{}, given: map[facts.ExprID]bool{}, handed: map[facts.ScopeID]bool{},
 		}
 		rules, untyped := u.Family.Rules.(eval.Untyped)
 		for i := range u.Exprs {
 			e, id := &u.Exprs[i], facts.ExprID(i)
+			if e.Op == facts.OpGive {
+				w.given[u.List(e.Args)[0]] = true
+				continue
+			}
 			if e.Role != facts.RoleNone && e.Op != facts.OpImport {
 				w.at[e.At] = id
 			}

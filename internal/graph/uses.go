@@ -58,12 +58,13 @@ type Use struct {
 	// Swallowed is set for a keyword that its callee has no parameter for, and so collects or rejects.
 	Swallowed bool
 
-	listed bool // it is one of Declarations for certain
-	loose  bool // a member of something that may be passed off as any type with that member
-	astray bool // a member of a module that is only guessed to be a library
-	space  facts.Space
-	parts  []eval.Value // of the union, if it is United
-	member eval.Decl    // what it declares, if that is a member
+	listed   bool // it is one of Declarations for certain
+	loose    bool // a member of something that may be passed off as any type with that member
+	astray   bool // a member of a module that is only guessed to be a library
+	space    facts.Space
+	receiver eval.Value // what it is selected from
+	onThis   bool       // that is written as the receiver of a method
+	member   eval.Decl  // what it declares, if that is a member
 }
 
 // IsOneOf reports whether u is for certain one of its Declarations.
@@ -140,10 +141,8 @@ func (g *Graph) expressionUse(u *eval.Unit, id facts.ExprID) Use {
 	switch e.Op {
 	case facts.OpMember:
 		use.Position, use.United = Selected, len(use.Declarations) > 1 && g.isUnited(u, e)
-		if use.United {
-			use.parts = g.ev.Eval(u, e.X).Args
-		}
-		use.astray = use.Certainty != api.CertaintyExact && isUnproven(g.ev.Eval(u, e.X))
+		use.receiver, use.onThis = g.ev.Eval(u, e.X), u.Exprs[e.X].Op == facts.OpSelf
+		use.astray = use.Certainty != api.CertaintyExact && isUnproven(use.receiver)
 	case facts.OpKey:
 		use.Position, use.Swallowed = Keyed, u.Family.Keywords && g.isSwallowed(u, e)
 	}
@@ -210,7 +209,7 @@ func (g *Graph) MayBe(use Use, sym index.Sym) bool {
 		return false
 	case use.United: // a test of its type may narrow a part that lacks the member to the holder of d
 		holder := g.ev.Holder(d)
-		return member && slices.ContainsFunc(use.parts, func(part eval.Value) bool {
+		return member && slices.ContainsFunc(use.receiver.Args, func(part eval.Value) bool {
 			return !holder.HasBody() || part.HasBody() && (g.ev.Derives(holder, part) || family.IsShape(part) && g.fills(holder, part))
 		})
 	case use.Position == Keyed:

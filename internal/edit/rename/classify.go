@@ -15,16 +15,20 @@ import (
 // classify says whose each site is.
 func (r *renaming) classify() {
 	var uses []graph.Use
-	for _, s := range r.sources {
-		if s.indexed {
-			uses = append(uses, r.graph.UsesIn(s.id, r.old)...)
+	if r.target.IsField() {
+		uses = r.graph.FieldUses(r.old)
+	} else {
+		for _, s := range r.sources {
+			if s.indexed {
+				uses = append(uses, r.graph.UsesIn(s.id, r.old)...)
+			}
 		}
 	}
-	if r.target.IsField() {
-		r.graph.Infer(r.old, uses)
-	}
 	for _, use := range uses {
-		i, _ := r.sourceIndex(r.view.Path(use.File))
+		i, found := r.sourceIndex(r.view.Path(use.File))
+		if !found {
+			continue
+		}
 		if at := r.sources[i].siteAt(use.Span.Start); at != nil {
 			at.parts = append(at.parts, part{Use: use})
 		}

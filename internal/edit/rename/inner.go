@@ -83,12 +83,15 @@ func (r *renaming) joinFields() {
 		}
 	}
 	join(r.target.Place())
+	for _, n := range r.twins {
+		join(placeOf(r.view, index.Sym{File: r.target.File.ID, N: n}))
+	}
 	if along := r.innerRules().Along; along != nil {
 		for _, place := range along(r.target) {
 			join(place)
 		}
 	}
-	united := slices.DeleteFunc(r.graph.Uses(r.old), func(use graph.Use) bool { return !use.United })
+	united := slices.DeleteFunc(slices.Clone(r.graph.FieldUses(r.old)), func(use graph.Use) bool { return !use.United })
 	partly := func(use graph.Use) bool { return r.group.count(use) > 0 && !r.group.holds(use) }
 	for i := slices.IndexFunc(united, partly); i >= 0; i = slices.IndexFunc(united, partly) {
 		for _, place := range united[i].Declarations {
@@ -174,12 +177,13 @@ func (r *renaming) classifyInner() {
 	if rule := r.innerRules().Doubts; rule != nil && r.subject != nil {
 		doubts = rule(*r.subject)
 	}
-	var lookalikes []graph.Place
 	if r.target.IsField() {
-		lookalikes = r.graph.Lookalikes(r.old, r.subject.Places)
+		lookalikes, rulesOut := r.graph.Lookalikes(r.old, r.subject.Places), r.graph.RulesOut(r.old, r.subject.Places)
+		for _, s := range r.sites {
+			r.rejudge(s, lookalikes, rulesOut)
+		}
 	}
 	for _, s := range r.sites {
-		r.rejudge(s, lookalikes)
 		switch at := r.innerSite(s); {
 		case s.indexed && r.group.places[s.place()]:
 		case r.subject != nil && at.Literal != nil && r.documents(s) && r.innerRules().Claims.Holds(at):
@@ -193,21 +197,22 @@ func (r *renaming) classifyInner() {
 	}
 }
 
-// rejudge makes a use of a union certain if the group has all that it reads, and a use of a lookalike uncertain.
-func (r *renaming) rejudge(s *site, lookalikes []graph.Place) {
+// rejudge makes a use of a union certain if the group has all that it reads, a use of a lookalike uncertain,
+// and one that is ruled out another's.
+func (r *renaming) rejudge(s *site, lookalikes []graph.Place, rulesOut func(graph.Use) bool) {
 	for i := range s.parts {
 		switch p := &s.parts[i]; {
-		case r.target.IsField() && p.IsOneOf() && r.group.holds(p.Use):
+		case p.IsOneOf() && r.group.holds(p.Use):
 			p.status = renamed
+		case p.status == uncertain && rulesOut(p.Use):
+			p.status = other
 		case p.status == other && slices.ContainsFunc(p.Declarations, func(place graph.Place) bool { return slices.Contains(lookalikes, place) }) &&
 			p.Form != facts.FormShorthand:
 			p.status = uncertain
 		default:
 			continue
 		}
-		if s.status = renamed; s.has(uncertain) {
-			s.status = uncertain
-		}
+		s.status = s.statusOfParts()
 	}
 }
 

@@ -63,7 +63,7 @@ type renaming struct {
 	graph   *graph.Graph
 
 	target    rules.Symbol
-	twins     []int // the parameters of its file that the request names alike, itself among them
+	twins     []int // the parameters or fields of its file that the request names alike, itself among them
 	old       string
 	language  lang.Language
 	rules     *rules.Rename // of language

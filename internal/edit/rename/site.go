@@ -45,6 +45,16 @@ func (s *site) has(st status) bool {
 	return slices.ContainsFunc(s.parts, func(p part) bool { return p.status == st })
 }
 
+// statusOfParts returns the status that follows from those of the site's parts.
+func (s *site) statusOfParts() status {
+	for _, st := range []status{uncertain, renamed} {
+		if s.has(st) {
+			return st
+		}
+	}
+	return other
+}
+
 // withStatus returns the sites that have a status.
 func (r *renaming) withStatus(st status) []*site {
 	return slices.DeleteFunc(slices.Clone(r.sites), func(s *site) bool { return s.status != st })

@@ -34,7 +34,7 @@ func (r *renaming) pickTarget() error {
 	outline := r.view.Outline(file)
 	n, err := symid.Pick(r.view.Path(file), outline, symbol, r.Hash)
 	if matches := symid.Match(r.view.Path(file), outline, symbol); refusal.Is(err, api.AmbiguousTarget) {
-		if r.twins = twinParameters(outline, matches, r.Hash); len(r.twins) > 0 {
+		if r.twins = twinsAmong(outline, matches, r.Hash); len(r.twins) > 0 {
 			n, err = r.twins[0], nil
 		} else if r.oneGroup(file, matches) {
 			n, err = matches[0], nil
@@ -66,12 +66,13 @@ func (r *renaming) preferField() {
 	}
 }
 
-// twinParameters returns the matches that have the hash, if they are parameters with one id.
-// Overloads repeat a parameter word for word, so no request could pick one of them.
-func twinParameters(outline *facts.Outline, matches []int, hash string) []int {
+// twinsAmong returns the matches that have the hash, if they are parameters or fields with one id.
+// Overloads repeat a parameter, or a member of its type, word for word, so no request could pick one of them.
+func twinsAmong(outline *facts.Outline, matches []int, hash string) []int {
 	twins := slices.DeleteFunc(slices.Clone(matches), func(n int) bool { return !strings.HasPrefix(outline.Symbols[n].Hash, strings.ToLower(hash)) })
 	if slices.ContainsFunc(twins, func(n int) bool {
-		return outline.Symbols[n].Kind != api.KindParameter || outline.Symbols[n].Qualified != outline.Symbols[twins[0]].Qualified
+		s := &outline.Symbols[n]
+		return s.Kind != api.KindParameter && s.Kind != api.KindField || s.Qualified != outline.Symbols[twins[0]].Qualified
 	}) {
 		return nil
 	}

@@ -9,7 +9,7 @@ import (
 // Eval returns what is known of the value of an expression.
 func (ev *Evaluator) Eval(u *Unit, id facts.ExprID) Value {
 	switch e := &u.Exprs[id]; e.Op {
-	case facts.OpNone, facts.OpLabel:
+	case facts.OpNone, facts.OpLabel, facts.OpGive:
 		return Value{}
 	case facts.OpBody:
 		return BodyValue(u, facts.ScopeID(e.N))
@@ -50,7 +50,7 @@ func (ev *Evaluator) compute(u *Unit, id facts.ExprID) Value {
 	case facts.OpIndex:
 		return ev.index(u, e)
 	case facts.OpInstance:
-		return InstanceOf(ev.Eval(u, e.X))
+		return ev.cast(u, e)
 	case facts.OpTypeOf:
 		return TypeOf(ev.Eval(u, e.X))
 	case facts.OpAwait:
@@ -143,8 +143,19 @@ func (ev *Evaluator) index(u *Unit, e *facts.Expr) Value {
 		if e.N == 1 {
 			return x
 		}
+		if d := ev.Keyed(u, e, x); d.Resolved() {
+			return ev.ValueOf(d, u.Family)
+		}
 		return ev.Subscript(x)
 	})
+}
+
+// Keyed finds the member of x that the subscript e names by a constant, as x[KEY] may.
+func (ev *Evaluator) Keyed(u *Unit, e *facts.Expr, x Value) Denotation {
+	if e.Name == 0 || !x.HasBody() {
+		return Denotation{}
+	}
+	return ev.Member(x, u.Strings[e.Name], 0)
 }
 
 // Built-in generics that compute a type from their first argument.

@@ -107,30 +107,6 @@ func reachingDecls(decls []Decl, id facts.ExprID) []Decl {
 	return reaching
 }
 
-// narrowing returns the latest type test in scope that holds for the use e.
-func (u *Unit) narrowing(scope facts.ScopeID, e *facts.Expr) Decl {
-	for _, id := range slices.Backward(u.boundNear(scope, e.Name, e.At)) {
-		if b := &u.Bindings[id]; b.Kind == facts.BindNarrow && b.From <= e.At {
-			return Decl{Unit: u, ID: id}
-		}
-	}
-	return Decl{}
-}
-
-// narrowedBy takes the value from a type test, unless the variable is assigned between it and the use.
-func (d Denotation) narrowedBy(test Decl, use int32) Denotation {
-	if test.Unit == nil {
-		return d
-	}
-	for _, source := range d.Sources {
-		if at := source.Binding().At; source.Unit == test.Unit && at > test.Binding().From && at < use {
-			return d
-		}
-	}
-	d.Sources = []Decl{test}
-	return d
-}
-
 // Starred finds name through the star imports of scope that keep accepts. A
 // later one hides an earlier one. One from outside the repository may hold any name.
 func (ev *Evaluator) Starred(u *Unit, scope facts.ScopeID, name string, space facts.Space, keep func(*facts.Binding) bool) Denotation {

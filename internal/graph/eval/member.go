@@ -85,23 +85,32 @@ func memberPath(v Value, name string) string {
 // those that can have such a member agree.
 func (ev *Evaluator) unionMember(v Value, name string, space facts.Space) Denotation {
 	var inside, outside Denotation
-	var doubt, builtinToo bool
+	var doubt bool
 	for _, part := range v.Args {
 		switch d := ev.Member(part, name, space); {
 		case d.Resolved():
 			doubt = doubt || len(inside.Decls) > 0 && len(d.Decls) > 0 && !slices.ContainsFunc(inside.Decls, d.Decls[0].Is)
 			inside = inside.with(d)
 		case d.Found():
-			doubt, builtinToo = doubt || !part.IsBuiltin(), builtinToo || part.IsBuiltin()
+			doubt = doubt || !part.IsBuiltin()
 			outside = outside.with(d)
 		case !part.Known():
 			doubt, outside.Guess = true, true
 		}
 	}
 	if len(inside.Decls) > 0 {
-		return inside.guessed(doubt || builtinToo && inside.Decls[0].Unit.Family.IsBuiltinMember(name))
+		family := inside.Decls[0].Unit.Family
+		return inside.guessed(doubt || slices.ContainsFunc(v.Args, func(part Value) bool { return part.IsBuiltin() && family.BuiltinMayHave(part, name) }))
 	}
 	return inside.with(outside).guessed(slices.ContainsFunc(v.Args, func(part Value) bool { return !part.Known() }))
+}
+
+// BuiltinMayHave reports whether the built-in v may have a member called name.
+func (f *Family) BuiltinMayHave(v Value, name string) bool {
+	if members, known := f.BaseMembers(v.Name); known {
+		return members.Has(name)
+	}
+	return f.IsBuiltinMember(name)
 }
 
 // declaredMember finds name in a type, object or function of the repository, or in its ancestors.

@@ -123,3 +123,15 @@ type Rules interface {
 	// OutsideParameter returns what the external function f expects as argument n.
 	OutsideParameter(f Value, n int) Value
 }
+
+// Traced is the Rules of a family whose links show every place where one value is used as another.
+type Traced interface {
+	// ShowsFlows reports whether that holds for a file.
+	ShowsFlows(path string) bool
+	// IsAsset reports whether an import path names a file without code.
+	IsAsset(spec string) bool
+	// Inspects reports whether the external function f neither reads a member of its arguments by name nor lets them go on unseen.
+	Inspects(f Value) bool
+	// HidesUses reports whether the variable d may be used without being named.
+	HidesUses(d Decl) bool
+}

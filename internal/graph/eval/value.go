@@ -105,6 +105,9 @@ func (v Value) IsBuiltin() bool {
 // Is reports whether v is the built-in type called name, or an instance of it.
 func (v Value) Is(name string) bool { return v.IsBuiltin() && v.Name == name }
 
+// IsReceiver reports whether v is "this", and so may be anything that inherits from it.
+func (v Value) IsReceiver() bool { return v.self }
+
 // HasBody reports whether v is defined by a scope in the repository.
 func (v Value) HasBody() bool { return v.Scope != 0 }
 
@@ -169,7 +172,7 @@ func (v Value) Each(f func(Value) Value) Value {
 }
 
 // maxAlternatives bounds a union, and with it the work of each step on one.
-const maxAlternatives = 16
+const maxAlternatives = 32
 
 // Either returns the union of values, without nulls and repeats.
 func Either(values ...Value) Value {

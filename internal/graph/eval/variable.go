@@ -48,7 +48,7 @@ func (ev *Evaluator) variableValue(decls []Decl) Value {
 	case decls[0].Scope().Kind != facts.ScopeFunction:
 		decls = Prefer(decls, func(d Decl) bool { return d.Binding().Type != 0 })
 	}
-	if len(decls) > 4*maxAlternatives {
+	if len(decls) > 2*maxAlternatives {
 		return Value{}
 	}
 	values := make([]Value, len(decls))
@@ -83,6 +83,8 @@ func (ev *Evaluator) writtenAs(d Decl) Value {
 		return d.Body()
 	case b.Kind == facts.BindReceiver && b.Value != 0:
 		return ev.Eval(u, b.Value)
+	case b.Kind == facts.BindNarrow && b.Value != 0:
+		return ev.Guarded(ev.Eval(u, b.Value), ev.Eval(u, b.Type))
 	case b.Kind == facts.BindParameter:
 		return ev.parameterValue(d)
 	case b.Kind == facts.BindVariable && u.Family.Sequential && d.Scope().Kind == facts.ScopeFunction:

@@ -87,12 +87,7 @@ func (l *linker) statement(n syntax.Node) {
 			l.returns = append(l.returns, value)
 		}
 	case "if_statement":
-		l.expr(n.Field("condition"), 0)
-		l.Open(facts.ScopeBlock)
-		l.narrow(n.Field("condition"))
-		l.body(n.Field("consequence"))
-		l.Close()
-		l.statements(n.Field("alternative"))
+		l.ifStatement(n)
 	case "statement_block", "for_statement", "switch_body":
 		l.Open(facts.ScopeBlock)
 		l.statements(n)
@@ -125,30 +120,11 @@ func (l *linker) body(n syntax.Node) {
 	}
 }
 
-// narrow records what "x instanceof Class" in a condition tells of x.
-func (l *linker) narrow(condition syntax.Node) {
-	left, right := condition.Field("left"), condition.Field("right")
-	switch operator := condition.Field("operator").Kind(); {
-	case condition.Kind() == "parenthesized_expression":
-		l.narrow(condition.FirstNamed())
-	case operator == "&&":
-		l.narrow(left)
-		l.narrow(right)
-	case operator == "instanceof" && left.Kind() == "identifier" && right.Kind() == "identifier":
-		name, _ := l.named(left)
-		l.Bind(facts.Binding{Kind: facts.BindNarrow, Name: name, From: int32(right.End()), Type: l.again(right)})
-	}
-}
-
-// again adds the bare name n without recording an occurrence.
-func (l *linker) again(n syntax.Node) facts.ExprID {
-	name, at := l.named(n)
-	return l.Add(facts.Expr{Op: facts.OpName, Name: name, At: at})
-}
-
 func (l *linker) loop(n syntax.Node) {
-	element := l.Nth(facts.OpElement, l.expr(n.Field("right"), 0), 0)
+	over := l.expr(n.Field("right"), 0)
+	element := l.Nth(facts.OpElement, over, 0)
 	if n.Field("operator").Kind() == "in" {
+		l.give(over, 0)
 		element = l.Literal("string")
 	}
 	l.Open(facts.ScopeBlock)
@@ -207,14 +183,18 @@ func (l *linker) pattern(n syntax.Node, b facts.Binding) {
 			if item.Kind() == "," {
 				i++
 			} else if b.Kind, b.Value = facts.BindVariable, l.Nth(facts.OpItem, whole, i); item.Named() {
+				if item.Kind() == "rest_pattern" {
+					l.give(whole, 0)
+					b.Value = 0
+				}
 				l.pattern(item, b)
 			}
 		}
 	case "assignment_pattern":
-		l.expr(n.Field("right"), whole)
+		l.give(l.expr(n.Field("right"), whole), whole)
 		l.pattern(n.Field("left"), b)
 	case "rest_pattern":
-		b.Kind, b.Value = facts.BindVariable, 0
+		b.Kind = facts.BindVariable
 		l.pattern(n.FirstNamed(), b)
 	}
 }
@@ -226,8 +206,10 @@ func (l *linker) propertyPattern(n syntax.Node, whole facts.ExprID, b facts.Bind
 	}
 	switch n.Kind() {
 	case "object_assignment_pattern":
-		l.expr(n.Field("right"), 0)
-		l.propertyPattern(n.Field("left"), whole, b)
+		left := n.Field("left")
+		want := l.expected(whole, left)
+		l.give(l.expr(n.Field("right"), want), want)
+		l.propertyPattern(left, whole, b)
 	case "pair_pattern":
 		b.Value = l.SetRole(l.property(whole, n.Field("key")), role)
 		l.pattern(n.Field("value"), b)
@@ -239,7 +221,8 @@ func (l *linker) propertyPattern(n syntax.Node, whole facts.ExprID, b facts.Bind
 			b.Flags, l.ExprAt(b.Value).Form = b.Flags|facts.Shorthand, facts.FormPattern
 		}
 		l.declare(n, b)
-	default:
+	default: // the rest, which has the members of the whole
+		b.Value = whole
 		l.pattern(n, b)
 	}
 }
@@ -266,16 +249,25 @@ func (l *linker) assign(n syntax.Node, value facts.ExprID) {
 	case "pair_pattern":
 		l.assign(n.Field("value"), l.property(value, n.Field("key")))
 	case "assignment_pattern", "object_assignment_pattern":
-		l.expr(n.Field("right"), 0)
+		l.give(l.expr(n.Field("right"), 0), 0)
 		l.assign(n.Field("left"), value)
 	case "object_pattern", "array_pattern", "rest_pattern":
 		if n.Kind() != "object_pattern" {
+			l.give(value, 0)
 			value = 0
 		}
 		for part := range n.NamedChildren() {
 			l.assign(part, value)
 		}
 	default:
-		l.expr(n, 0)
+		l.give(value, l.expr(n, 0))
 	}
+}
+
+// give records that a value is used as another, or for 0 in a way that no other link shows. Primitives need no record.
+func (l *linker) give(value, as facts.ExprID) {
+	if e := l.ExprAt(value); value == 0 && as == 0 || e.Op == facts.OpInstance && l.ExprAt(e.X).Op == facts.OpBuiltin && l.ExprAt(e.X).Args.Len+e.Args.Len == 0 {
+		return
+	}
+	l.Add(facts.Expr{Op: facts.OpGive, X: as, Args: l.List(value)})
 }

@@ -1,6 +1,8 @@
 package ecmascript
 
 import (
+	"strconv"
+
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/facts/syntax"
 )
@@ -113,6 +115,10 @@ func modifiers(n syntax.Node) (flags facts.LinkFlags) {
 			flags |= facts.Optional
 		case "=>":
 			flags |= facts.Arrow
+		case "accessibility_modifier":
+			if child.First().Kind() != "public" {
+				flags |= facts.Private
+			}
 		}
 	}
 	return flags
@@ -138,7 +144,7 @@ func (l *linker) function(n syntax.Node, want facts.ExprID, name syntax.Node) fa
 		l.declare(own, facts.Binding{Kind: facts.BindFunction, Space: facts.ValueSpace, Value: l.Add(facts.Expr{Op: facts.OpBody, N: int32(scope)})})
 	}
 	l.typeParameters(n)
-	l.parameters(n, want)
+	l.parameters(n)
 	result := l.typeOf(n.Field("return_type"))
 	if l.result = l.Apply(facts.OpInstance, result); result == 0 {
 		l.result = l.Apply(facts.OpCall, want)
@@ -157,9 +163,9 @@ func (l *linker) function(n syntax.Node, want facts.ExprID, name syntax.Node) fa
 	return l.CloseBody()
 }
 
-func (l *linker) parameters(function syntax.Node, want facts.ExprID) {
+func (l *linker) parameters(function syntax.Node) {
 	if only := function.Field("parameter"); only.OK() {
-		l.parameter(only, 0, want)
+		l.parameter(only, 0)
 	}
 	i := 0
 	for n := range function.Field("parameters").NamedChildren() {
@@ -167,12 +173,12 @@ func (l *linker) parameters(function syntax.Node, want facts.ExprID) {
 			l.Bind(facts.Binding{Kind: facts.BindReceiver, Flags: facts.Implicit, Type: l.typeOf(n.Field("type"))})
 			continue
 		}
-		l.parameter(n, i, want)
+		l.parameter(n, i)
 		i++
 	}
 }
 
-func (l *linker) parameter(n syntax.Node, position int, want facts.ExprID) {
+func (l *linker) parameter(n syntax.Node, position int) {
 	l.decorators(n)
 	b := facts.Binding{Kind: facts.BindParameter, Space: facts.ValueSpace, Type: l.typeOf(n.Field("type"))}
 	target, value := n, syntax.Node{}
@@ -189,13 +195,18 @@ func (l *linker) parameter(n syntax.Node, position int, want facts.ExprID) {
 		b.Flags, target = facts.Variadic, target.FirstNamed()
 	}
 	if target.Kind() != "identifier" {
+		var whole facts.ExprID
+		if b.Type == 0 { // a name that no code can have lets the pattern take the parameter apart
+			b.Name, b.At, b.Flags = l.Intern("parameter "+strconv.Itoa(position)), int32(n.Start()), b.Flags|facts.Implicit
+			whole = l.Add(facts.Expr{Op: facts.OpName, Name: b.Name, At: b.At})
+		}
 		l.Bind(b)
-		l.pattern(target, facts.Binding{Space: facts.ValueSpace, Type: b.Type, Value: l.Nth(facts.OpParam, want, position)})
+		l.pattern(target, facts.Binding{Space: facts.ValueSpace, Type: b.Type, Value: whole})
 		return
 	}
 	l.declare(target, b)
 	if n.Child("accessibility_modifier").OK() || n.Child("readonly").OK() {
-		l.declare(target, facts.Binding{Flags: facts.Implicit, Scope: l.ScopeAt(l.Scope).Parent, Type: b.Type, Value: b.Value})
+		l.declare(target, facts.Binding{Flags: facts.Implicit | modifiers(n)&(facts.Private|facts.Optional), Scope: l.ScopeAt(l.Scope).Parent, Type: b.Type, Value: b.Value})
 	}
 }
 
@@ -242,7 +253,7 @@ func (l *linker) heritage(n syntax.Node) (bases []facts.ExprID) {
 func (l *linker) members(body syntax.Node) {
 	for n := range body.NamedChildren() {
 		name := n.Field("name")
-		b := facts.Binding{Kind: facts.BindFunction, Flags: modifiers(n) & (facts.Static | facts.Getter | facts.Setter | facts.Optional)}
+		b := facts.Binding{Kind: facts.BindFunction, Flags: modifiers(n) & (facts.Static | facts.Getter | facts.Setter | facts.Optional | facts.Private)}
 		switch n.Kind() {
 		case "method_signature":
 			b.Flags |= facts.Overload

@@ -1,6 +1,7 @@
 package ecmascript
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/ctx/ctx/internal/facts"
@@ -74,23 +75,28 @@ func (l *linker) operation(n syntax.Node, want facts.ExprID) facts.ExprID {
 	case "binary_expression":
 		return l.binary(n, want)
 	case "ternary_expression":
-		l.expr(n.Field("condition"), 0)
-		return l.Join(facts.OpEither, l.expr(n.Field("consequence"), want), l.expr(n.Field("alternative"), want))
-	case "as_expression", "satisfies_expression":
-		cast := l.Apply(facts.OpInstance, l.typeOf(n.Last()))
-		if value := l.expr(n.FirstNamed(), cast); n.Kind() != "as_expression" || n.Last().Kind() == "const" {
-			return value
+		condition := n.Field("condition")
+		l.expr(condition, 0)
+		return l.Join(facts.OpEither, l.exprIf(condition, true, n.Field("consequence"), want), l.exprIf(condition, false, n.Field("alternative"), want))
+	case "as_expression":
+		if n.Last().Kind() == "const" {
+			return l.expr(n.FirstNamed(), want)
 		}
-		return cast
+		return l.cast(n.FirstNamed(), n.Last())
+	case "satisfies_expression":
+		want := l.Apply(facts.OpInstance, l.typeOf(n.Last()))
+		value := l.expr(n.FirstNamed(), want)
+		l.give(value, want)
+		return value
 	case "type_assertion":
-		cast := l.Apply(facts.OpInstance, l.typeOf(n.FirstNamed().FirstNamed()))
-		l.expr(n.Last(), cast)
-		return cast
+		return l.cast(n.Last(), n.FirstNamed().FirstNamed())
 	case "instantiation_expression":
 		return l.generic(l.expr(n.FirstNamed(), 0), n.Field("type_arguments"))
 	case "augmented_assignment_expression":
 		target := l.SetRole(l.expr(n.Field("left"), 0), facts.RoleWrite)
-		return l.Join(facts.OpEither, target, l.expr(n.Field("right"), target))
+		value := l.expr(n.Field("right"), target)
+		l.give(value, target)
+		return l.Join(facts.OpEither, target, value)
 	case "class":
 		return l.classExpression(n)
 	case "jsx_opening_element", "jsx_self_closing_element", "jsx_closing_element":
@@ -104,11 +110,22 @@ func (l *linker) operation(n syntax.Node, want facts.ExprID) facts.ExprID {
 		l.statement(n)
 		return 0
 	}
-	var last facts.ExprID
+	return l.operands(n)
+}
+
+// operands reads an expression whose value the links do not follow.
+func (l *linker) operands(n syntax.Node) (last facts.ExprID) {
+	kind := n.Kind()
+	isText := kind == "template_string" && n.Parent().Kind() != "call_expression"
 	for child := range n.NamedChildren() {
-		last = l.expr(child, 0)
+		if isText && child.Kind() == "template_substitution" {
+			child = child.FirstNamed()
+		}
+		if last = l.expr(child, 0); !isText && kind != "unary_expression" && kind != "update_expression" && kind != "sequence_expression" {
+			l.give(last, 0)
+		}
 	}
-	switch n.Kind() {
+	switch kind {
 	case "template_string":
 		return l.Literal("string")
 	case "sequence_expression":
@@ -119,14 +136,26 @@ func (l *linker) operation(n syntax.Node, want facts.ExprID) facts.ExprID {
 	return 0
 }
 
-func (l *linker) binary(n syntax.Node, want facts.ExprID) facts.ExprID {
-	left := l.expr(n.Field("left"), want)
-	switch right := l.expr(n.Field("right"), want); n.Field("operator").Kind() {
-	case "||", "??":
-		return l.Join(facts.OpEither, left, right)
-	case "&&":
-		return right
+func (l *linker) cast(operand, to syntax.Node) facts.ExprID {
+	t := l.typeOf(to)
+	value := l.expr(operand, l.wanted(operand, facts.OpInstance, t))
+	if t == 0 {
+		l.give(value, 0)
 	}
+	return l.Apply(facts.OpInstance, t, value)
+}
+
+func (l *linker) binary(n syntax.Node, want facts.ExprID) facts.ExprID {
+	first, second := n.Field("left"), n.Field("right")
+	switch left := l.expr(first, want); n.Field("operator").Kind() {
+	case "??":
+		return l.Join(facts.OpEither, left, l.expr(second, want))
+	case "||":
+		return l.Join(facts.OpEither, left, l.exprIf(first, false, second, want))
+	case "&&":
+		return l.exprIf(first, true, second, want)
+	}
+	l.expr(second, want)
 	return l.Literal("string")
 }
 
@@ -165,7 +194,11 @@ func (l *linker) subscript(x facts.ExprID, index syntax.Node, read func(syntax.N
 		}
 	}
 	read(index)
-	return l.Apply(facts.OpIndex, x)
+	element := l.Apply(facts.OpIndex, x)
+	if key := index.Bytes(); index.Kind() == "identifier" && len(key) > 1 && (key[0] == 'k' && key[1] <= 'Z' || key[0] <= 'Z') { // KEY or kKey
+		l.ExprAt(element).Name = l.Intern("[" + string(key) + "]")
+	}
+	return element
 }
 
 func (l *linker) call(n syntax.Node) facts.ExprID {
@@ -193,15 +226,17 @@ func (l *linker) applied(op facts.Op, n, function, list syntax.Node) facts.ExprI
 	if list.Kind() != "arguments" {
 		return l.Apply(op, callee, l.expr(list, 0))
 	}
+	if string(function.Bytes()) == "Object.assign" {
+		return l.merged(list)
+	}
 	var args []facts.ExprID
 	for arg := range list.NamedChildren() {
-		switch {
+		switch other, compared := l.comparedWith(function, callee, args); {
+		case compared:
+			args = append(args, l.expr(arg, other))
+			l.give(args[len(args)-1], other)
 		case takesContext(arg):
-			want, compared := l.comparedWith(function, callee, args)
-			if !compared {
-				want = l.Nth(facts.OpParam, callee, len(args))
-			}
-			args = append(args, l.expr(arg, want))
+			args = append(args, l.expr(arg, l.Nth(facts.OpParam, callee, len(args))))
 		case len(args) == 1 && arg.Kind() == "string" && string(function.Field("property").Bytes()) == "spyOn":
 			args = append(args, l.use(facts.OpMember, args[0], arg, 0))
 		default:
@@ -213,4 +248,25 @@ func (l *linker) applied(op facts.Op, n, function, list syntax.Node) facts.ExprI
 		return l.CloseBody()
 	}
 	return l.Apply(op, callee, args...)
+}
+
+// merged reads the arguments of Object.assign. Its result is like a literal in which they are spread, and all go into the first.
+func (l *linker) merged(list syntax.Node) facts.ExprID {
+	var parts []facts.ExprID
+	for arg := range list.NamedChildren() {
+		if len(parts) == 0 {
+			parts = append(parts, l.expr(arg, 0))
+			continue
+		}
+		parts = append(parts, l.expr(arg, parts[0]))
+		if list.FirstNamed().Kind() != "object" {
+			l.give(parts[len(parts)-1], parts[0])
+		}
+	}
+	if list.FirstNamed().Kind() != "object" {
+		return l.Join(facts.OpBoth, parts...)
+	}
+	slices.Reverse(parts)
+	l.ScopeAt(l.Open(facts.ScopeObject)).Exprs = l.List(parts...)
+	return l.CloseBody()
 }

@@ -21,6 +21,9 @@ func (l *linker) array(n syntax.Node, want facts.ExprID) facts.ExprID {
 		}
 	}
 	if elements = slices.Compact(elements); len(elements) == 0 || len(elements) > maxSampled {
+		for _, element := range elements {
+			l.give(element, want)
+		}
 		return l.Literal(facts.ListType)
 	}
 	return l.Apply(facts.OpInstance, l.Builtin(facts.ListType, l.Apply(facts.OpTypeOf, l.Join(facts.OpEither, elements...))))
@@ -49,26 +52,28 @@ func (l *linker) object(n syntax.Node, kind facts.ScopeKind, subject facts.ExprI
 	return l.CloseBody()
 }
 
-func (l *linker) objectMember(n syntax.Node, want facts.ExprID, exports bool) {
-	expected := func(key syntax.Node) facts.ExprID {
-		if want == 0 {
-			return 0
-		}
-		name, _ := l.named(key)
-		return l.Add(facts.Expr{Op: facts.OpMember, X: l.Apply(facts.OpAwait, want), Name: name})
+// expected returns a value of the type that want has for a key.
+func (l *linker) expected(want facts.ExprID, key syntax.Node) facts.ExprID {
+	if want == 0 {
+		return 0
 	}
+	name, _ := l.named(key)
+	return l.Add(facts.Expr{Op: facts.OpMember, X: l.Apply(facts.OpAwait, want), Name: name})
+}
+
+func (l *linker) objectMember(n syntax.Node, want facts.ExprID, exports bool) {
 	key, b := n.Field("key"), facts.Binding{}
 	switch value := n.Field("value"); {
 	case n.Kind() == "method_definition":
 		key = n.Field("name")
-		b = facts.Binding{Kind: facts.BindFunction, Flags: modifiers(n) & (facts.Getter | facts.Setter), Value: l.function(n, expected(key), syntax.Node{})}
+		b = facts.Binding{Kind: facts.BindFunction, Flags: modifiers(n) & (facts.Getter | facts.Setter), Value: l.function(n, l.expected(want, key), syntax.Node{})}
 	case n.Kind() == "shorthand_property_identifier" && exports:
 		key, b = n, facts.Binding{Kind: facts.BindAlias, Flags: facts.Implicit, Value: l.SetRole(l.use(facts.OpName, 0, n, 0), facts.RoleImport)}
 	case n.Kind() == "shorthand_property_identifier":
 		key, b = n, facts.Binding{Flags: facts.Shorthand, Value: l.use(facts.OpName, 0, n, facts.ValueSpace)}
 		l.ExprAt(b.Value).Form = facts.FormShorthand
 	case takesContext(value):
-		b.Value = l.expr(value, expected(key))
+		b.Value = l.expr(value, l.expected(want, key))
 	case exports:
 		b = l.exported(value, l.expr(value, 0))
 	case value.OK():
@@ -100,8 +105,8 @@ func (l *linker) tag(n syntax.Node) {
 		} else if key := attribute.First(); attribute.Kind() == "jsx_attribute" {
 			l.use(op, props, key, 0)
 			if value := attribute.Last(); value.Kind() == "jsx_expression" && props != 0 {
-				member, _ := l.named(key)
-				l.expr(value.FirstNamed(), l.Add(facts.Expr{Op: facts.OpMember, X: props, Name: member}))
+				want := l.expected(props, key)
+				l.give(l.expr(value.FirstNamed(), want), want)
 			} else if value != key {
 				l.expr(value, 0)
 			}

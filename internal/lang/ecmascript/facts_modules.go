@@ -192,6 +192,7 @@ func (l *linker) assignMember(target, right syntax.Node) facts.ExprID {
 	switch {
 	case object.Kind() == "this" && l.fields != 0:
 		b.Flags, b.Scope, b.Value = exportAlias, l.fields, l.expr(right, 0)
+		l.give(b.Value, member)
 	case onPrototype || l.home == facts.FileScope && object.Kind() != "this" && (!l.typed || definedKind(unwrapped(right)) != ""):
 		b.Scope = l.Open(facts.ScopeExtension)
 		s := l.ScopeAt(b.Scope)
@@ -203,7 +204,9 @@ func (l *linker) assignMember(target, right syntax.Node) facts.ExprID {
 		}
 		l.Close()
 	case l.typed:
-		return l.expr(right, member)
+		value := l.expr(right, member)
+		l.give(value, member)
+		return value
 	default:
 		value := l.expr(right, member)
 		l.Apply(facts.OpAssign, member, value)

@@ -53,8 +53,7 @@ func (l *linker) computedType(n syntax.Node) facts.ExprID {
 		return l.Apply(facts.OpTypeOf, l.subscript(object, index, func(index syntax.Node) { l.typeOf(index) }))
 	case "conditional_type":
 		l.Open(facts.ScopeBlock)
-		l.typeOf(n.Field("left"))
-		l.typeOf(n.Field("right"))
+		l.give(l.typeOf(n.Field("left")), l.typeOf(n.Field("right")))
 		consequence := l.typeOf(n.Field("consequence"))
 		l.Close()
 		return l.Join(facts.OpEither, consequence, l.typeOf(n.Field("alternative")))
@@ -65,11 +64,17 @@ func (l *linker) computedType(n syntax.Node) facts.ExprID {
 	case "constructor_type":
 		l.function(n, 0, syntax.Node{})
 		return l.Builtin("type", l.typeOf(n.Field("type")))
+	case "type_predicate_annotation":
+		return l.typeOf(n.FirstNamed())
+	case "type_predicate":
+		return l.predicate(n)
 	case "identifier": // the subject of "x is T"
 		l.expr(n, 0)
 	default:
-		l.types(n)
-		if kind := n.Kind(); kind == "template_literal_type" || kind == "index_type_query" || kind == "type_predicate_annotation" {
+		for _, t := range l.types(n) {
+			l.give(t, 0)
+		}
+		if kind := n.Kind(); kind == "template_literal_type" || kind == "index_type_query" {
 			return l.Builtin("string")
 		}
 	}

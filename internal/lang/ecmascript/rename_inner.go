@@ -118,8 +118,14 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 		return nil
 	}
 	return func(s rules.InnerSite) bool {
-		return s.InString() && (mayBeKey(s) || inSnapshot(s)) || subject.Format != "" && s.IsData() && !s.Fills("string")
+		return s.InString() && (namesProperty(s) || mayBeKey(s) && !subject.Graph.IsSealed(subject.Name, subject.Places) || inSnapshot(s)) ||
+			subject.Format != "" && s.IsData() && !s.Fills("string")
 	}
+}
+
+// namesProperty reports whether a string is the name in an assertion about a property.
+func namesProperty(s rules.InnerSite) bool {
+	return mayBeKey(s) && rules.IsArgument(s.Node.Parent(), "arguments", "toHaveProperty", "property", "ownProperty", "keys", "propertyVal", "hasOwnProperty")
 }
 
 // mayBeKey reports whether a string is the name, or a path that has it, in a list or as an argument.
@@ -163,18 +169,20 @@ func inSnapshot(s rules.InnerSite) bool {
 	return s.IsQuoted() && strings.HasPrefix(s.After()[1:], ":") && rules.IsArgument(s.Node.Parent(), "arguments", "toMatchInlineSnapshot")
 }
 
-// comparedWith returns the value that argument n of a call is compared with or merged into, if the call is of that sort.
+// comparedWith returns the value that argument n of a call is compared with, if the call is of that sort.
 // It has the type that a literal there is written for.
 func (l *linker) comparedWith(function syntax.Node, callee facts.ExprID, earlier []facts.ExprID) (value facts.ExprID, ok bool) {
-	switch method := function.Field("property").Text(); {
-	case len(earlier) == 0 && eval.WordList(" toEqual toStrictEqual toMatchObject eql ").Has(method):
-		for e := l.ExprAt(callee); e.X != 0; e = l.ExprAt(e.X) {
+	switch string(function.Field("property").Bytes()) {
+	case "toEqual", "toStrictEqual", "toMatchObject", "eql":
+		for e := l.ExprAt(callee); e.X != 0 && len(earlier) == 0; e = l.ExprAt(e.X) {
 			if e.Op == facts.OpCall && e.Args.Len > 0 {
 				return l.Apply(facts.OpAwait, l.Operand(e.Args, 0)), true
 			}
 		}
-	case len(earlier) > 0 && (eval.WordList(" deepEqual deepStrictEqual ").Has(method) || function.Text() == "Object.assign"):
-		return earlier[0], true
+	case "deepEqual", "deepStrictEqual":
+		if len(earlier) == 1 {
+			return earlier[0], true
+		}
 	}
 	return 0, false
 }

@@ -100,6 +100,10 @@ func (r *resolver) BaseMembers(name string) (eval.WordList, bool) {
 	case "events", "events.EventEmitter":
 		return " _events _eventsCount _maxListeners addListener domain emit eventNames getMaxListeners listenerCount listeners off on once " +
 			"prependListener prependOnceListener rawListeners removeAllListeners removeListener setMaxListeners ", true
+	case "string", "number", eval.GuardType: // a declared "string" stands for any primitive
+		return primitiveMembers, true
+	case facts.ListType:
+		return listMembers, true
 	case "EventTarget":
 		return " addEventListener dispatchEvent removeEventListener ", true
 	case "async_hooks.AsyncResource":
@@ -156,12 +160,19 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 		return eval.Builtin(facts.PromiseType, v.Each(eval.Awaited)), true
 	}
 	mapped := func() eval.Value { return ev.Call(args.Value(0), eval.Arguments{}) }
+	if isExpect(f.Name) {
+		return eval.External("expect"), true
+	}
 	switch f.Name {
-	case "function.bind", "list.at", "list.find", "list.findLast", "list.pop", "list.shift":
+	case "list.find", "list.findLast":
+		return ev.Guarded(f.Arg(0), mapped()), true
+	case "list.filter":
+		return list(ev.Guarded(f.Arg(0), mapped()))
+	case "function.bind", "list.at", "list.pop", "list.shift":
 		return f.Arg(0), true
 	case "map.get":
 		return f.Arg(1), true
-	case "list.concat", "list.filter", "list.reverse", "list.slice", "list.sort", "list.splice", "list.toReversed", "list.toSorted",
+	case "list.concat", "list.reverse", "list.slice", "list.sort", "list.splice", "list.toReversed", "list.toSorted",
 		"list.values", "set.values", "set.keys", "map.keys":
 		return list(f.Arg(0))
 	case "map.values":
@@ -184,8 +195,6 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 		return list(eval.Builtin(facts.TupleType, eval.Builtin("string"), ev.Subscript(args.Value(0))))
 	case "Object.freeze", "Object.seal", "structuredClone", "Proxy":
 		return args.Value(0), true
-	case "Object.assign":
-		return eval.Both(args.Value(0), args.Value(1), args.Value(2)), true
 	case "promise.resolve":
 		return promise(args.Value(0))
 	case "promise.then":
@@ -209,7 +218,7 @@ func loadsModule(name string) bool {
 func isOpaqueCall(name string) bool {
 	receiver, _, _ := strings.Cut(name, ".")
 	return eval.WordList(" string number JSON Math Date String Number RegExp URL URLSearchParams Request Response Headers Error " +
-		"TextEncoder TextDecoder Uint8Array Buffer FormData Blob fetch expect ").Has(receiver)
+		"TextEncoder TextDecoder Uint8Array Buffer FormData Blob fetch ").Has(receiver)
 }
 
 // OutsideParameter types the callbacks of collections and promises.
@@ -258,6 +267,15 @@ const builtinMembers eval.WordList = " abort add addEventListener append apply a
 	"map match message name next on once padEnd padStart pipe pop push read reduce removeEventListener repeat replace replaceAll " +
 	"resolve reverse search set shift size slice some sort splice split startsWith status substr substring test text then " +
 	"toLowerCase toString toUpperCase trim type unshift url value valueOf values write "
+
+const primitiveMembers eval.WordList = " at charAt charCodeAt codePointAt concat description dotAll endsWith exec flags global ignoreCase includes " +
+	"indexOf lastIndex lastIndexOf length localeCompare match matchAll multiline normalize padEnd padStart repeat replace replaceAll search " +
+	"slice source split startsWith sticky substr substring test toFixed toLowerCase toPrecision toString toUpperCase trim trimEnd trimStart " +
+	"unicode valueOf "
+
+const listMembers eval.WordList = " at concat copyWithin entries every fill filter find findIndex findLast findLastIndex flat flatMap forEach " +
+	"includes indexOf join keys lastIndexOf length map pop push reduce reduceRight reverse shift slice some sort splice toLocaleString " +
+	"toReversed toSorted toSpliced toString unshift values with "
 
 // defaultName is the export that importers name as they please.
 const defaultName = "default"

@@ -1,0 +1,274 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/ctx/ctx/internal/facts"
+	"github.com/ctx/ctx/internal/graph/eval"
+)
+
+// This file finds the places where a file uses one value as another, for a tracing.
+
+// collect notes the members and the subtypes that a file declares.
+func (t *tracing) collect(u *eval.Unit) {
+	for id := range facts.BindingID(len(u.Bindings)) {
+		d := eval.Decl{Unit: u, ID: id}
+		if kind := d.Binding().Kind; id == 0 || kind == facts.BindTypeParam || kind == facts.BindNarrow {
+			continue
+		}
+		if holder := t.ev.Holder(d); holder.HasBody() {
+			t.members[bodyOf(holder)] = append(t.members[bodyOf(holder)], d)
+		}
+	}
+	for id, s := range u.Scopes {
+		if s.Kind == facts.ScopeClass || s.Kind == facts.ScopeInterface {
+			subtype := eval.InstanceOf(eval.BodyValue(u, facts.ScopeID(id)))
+			for _, base := range eval.Filter(t.ev.Lineage(subtype)[1:], eval.Value.HasBody) {
+				t.subtypes[bodyOf(base)] = append(t.subtypes[bodyOf(base)], subtype)
+			}
+		}
+	}
+}
+
+func (t *tracing) followBindings(u *eval.Unit) {
+	for id, b := range u.Bindings {
+		d := eval.Decl{Unit: u, ID: facts.BindingID(id)}
+		switch {
+		case b.Kind == facts.BindFunction && d.Has(facts.Overload):
+			for _, other := range u.Bound(b.Scope, b.Name) {
+				if implementation := (eval.Decl{Unit: u, ID: other}); !implementation.Has(facts.Overload) {
+					t.give(implementation.Body(), d.Body())
+				}
+			}
+		case b.Kind != facts.BindVariable && b.Kind != facts.BindParameter || b.Value == 0:
+		case b.Type != 0:
+			t.giveExpr(u, b.Value, eval.InstanceOf(t.ev.Eval(u, b.Type)))
+		case b.Kind == facts.BindParameter:
+			t.pass(t.ev.Eval(u, b.Value), []eval.Value{eval.BodyValue(u, b.Scope)}, slices.IndexFunc(u.OfKind(b.Scope, facts.BindParameter), d.Is))
+		case d.Has(facts.Public|facts.ExportOnly) && b.Scope == facts.FileScope && d.Body().Kind == eval.InstanceValue:
+			t.mark(d.Body(), escapes) // its users may pass it back
+		}
+	}
+}
+
+func (t *tracing) followScopes(u *eval.Unit) {
+	for id, s := range u.Scopes {
+		switch v := eval.BodyValue(u, facts.ScopeID(id)); {
+		case s.Kind == facts.ScopeFunction && s.Result != 0:
+			for _, returned := range u.List(s.Exprs) {
+				t.giveExpr(u, returned, eval.InstanceOf(t.ev.Eval(u, s.Result)))
+			}
+		case s.Kind == facts.ScopeFunction:
+			t.checkUnion(u, s.Exprs)
+		case s.Kind == facts.ScopeObject && s.Exprs.Len > 0:
+			t.followSpread(v)
+		case s.Kind == facts.ScopeClass || s.Kind == facts.ScopeInterface:
+			for _, base := range u.List(s.Exprs) {
+				if base := eval.InstanceOf(t.ev.Eval(u, base)); !base.IsBuiltin() {
+					t.give(eval.InstanceOf(v), base)
+				}
+			}
+		}
+	}
+}
+
+// followSpread knows that the members of a literal and of what is spread into it replace each other.
+func (t *tracing) followSpread(literal eval.Value) {
+	lineage := t.ev.Lineage(literal)
+	isOpen := slices.ContainsFunc(lineage, func(part eval.Value) bool {
+		return !isSure(part) || part.Param != 0 || len(part.Args) > 0 && part.IsBuiltin()
+	})
+	t.memberValues(literal, func(d eval.Decl, value eval.Value) {
+		seen := t.ev.Member(literal, d.Name(), 0)
+		if len(seen.Decls) > 0 && !slices.ContainsFunc(seen.Decls, d.Is) {
+			if t.give(value, t.ev.ValueOf(seen, d.Unit.Family)); d.Name() == t.name {
+				t.tie(d, seen.Decls[0])
+			}
+		}
+		if isOpen {
+			t.mark(t.ev.Holder(d), escapes|admits)
+			t.admit(value)
+		}
+	})
+}
+
+// checkUnion loses the parts of a union that is too large to be known.
+func (t *tracing) checkUnion(u *eval.Unit, list facts.List) {
+	var parts []eval.Value
+	for _, id := range u.List(list) {
+		parts = append(parts, t.ev.Eval(u, id))
+	}
+	if !eval.Either(parts...).Known() {
+		t.lose(eval.Value{Args: parts})
+	}
+}
+
+func (t *tracing) followExprs(u *eval.Unit) {
+	for i := range u.Exprs {
+		e, id := &u.Exprs[i], facts.ExprID(i)
+		switch args := u.List(e.Args); e.Op {
+		case facts.OpImport:
+			t.blind = t.blind || !t.ev.Eval(u, id).Known() && !t.rules.IsAsset(u.Strings[e.Name]) || t.ev.Eval(u, id).Guess
+		case facts.OpCall, facts.OpNew:
+			t.followCall(u, id)
+		case facts.OpGive, facts.OpAssign:
+			t.giveExpr(u, args[0], t.ev.Eval(u, e.X))
+		case facts.OpName, facts.OpInstance: // an assignment or a cast
+			if len(args) > 0 {
+				t.giveExpr(u, args[0], t.ev.Eval(u, id))
+			}
+		case facts.OpEither:
+			t.checkUnion(u, e.Args)
+		case facts.OpIndex, facts.OpElement, facts.OpItem:
+			t.followSubscript(u, e)
+		}
+	}
+}
+
+// giveExpr is give for an expression. An empty list admits nothing.
+func (t *tracing) giveExpr(u *eval.Unit, id facts.ExprID, to eval.Value) {
+	if v := t.ev.Eval(u, id); !v.IsBuiltin() || len(v.Args) > 0 {
+		t.give(v, to)
+	}
+}
+
+// followSubscript loses what is taken apart by computed keys, and the type arguments of what is not built in.
+func (t *tracing) followSubscript(u *eval.Unit, e *facts.Expr) {
+	for _, x := range t.ev.Eval(u, e.X).Alternatives() {
+		switch {
+		case x.IsBuiltin():
+		case e.Op == facts.OpIndex && e.N == 1:
+			for _, arg := range u.List(e.Args) {
+				t.lose(t.ev.Eval(u, arg))
+				t.admit(t.ev.Eval(u, arg))
+			}
+		case !t.ev.Keyed(u, e, x).Resolved():
+			t.lose(x)
+			t.admit(x)
+		}
+	}
+}
+
+func (t *tracing) followCall(u *eval.Unit, id facts.ExprID) {
+	e := &u.Exprs[id]
+	callee, args := t.ev.Eval(u, e.X), t.ev.Arguments(u, e)
+	if callee.Kind == eval.SuperValue {
+		callee = t.ev.ValueOf(t.ev.Resolve(u, e.X), u.Family)
+	}
+	for _, f := range callee.Alternatives() {
+		if f = f.Guessed(callee.Guess); f.Kind == eval.ExternalValue {
+			t.followOutside(f, args, id)
+			continue
+		}
+		signatures := t.ev.Applicable(t.ev.Signatures(f), args)
+		for n, arg := range args.IDs {
+			if v := args.Value(n); f.Guess || len(signatures) == 0 {
+				t.lose(v)
+			} else if arg == 0 || !v.IsBuiltin() || len(v.Args) > 0 {
+				t.pass(v, signatures, n)
+			}
+		}
+	}
+}
+
+// followOutside follows a call of a built-in or a library, which may hand on its arguments and the elements of its receiver.
+func (t *tracing) followOutside(f eval.Value, args eval.Arguments, call facts.ExprID) {
+	isInspector := !f.Guess && t.rules.Inspects(f)
+	for n := range args.IDs {
+		if want := args.Unit.Family.OutsideParameter(f, n); want.Kind != eval.ExternalValue {
+			t.giveExpr(args.Unit, args.IDs[n], want)
+		} else if !isInspector || args.Value(n).Kind == eval.FunctionValue {
+			t.lose(args.Value(n))
+		}
+	}
+	if !isInspector && !isSure(t.ev.Eval(args.Unit, call)) {
+		t.lose(f)
+	}
+}
+
+// pass records that v is argument n of a function with some signatures.
+func (t *tracing) pass(v eval.Value, signatures []eval.Value, n int) {
+	var wanted []eval.Value
+	for _, f := range signatures {
+		want := t.ev.Parameter(f, n, "")
+		if p, ok := untypedParameter(f, n); ok {
+			if want = t.ev.DeclValue(p); !isSure(want) && t.isOnlyRead(p) {
+				t.peek(v)
+				continue
+			}
+		}
+		wanted = append(wanted, want)
+	}
+	if len(wanted) > 0 {
+		t.give(v, eval.Either(wanted...))
+	}
+}
+
+func untypedParameter(f eval.Value, n int) (eval.Decl, bool) {
+	if !f.HasBody() || n >= len(eval.Parameters(f)) {
+		return eval.Decl{}, false
+	}
+	p := eval.Parameters(f)[n]
+	return p, p.Binding().Type == 0 && !p.Has(facts.Variadic)
+}
+
+// peek records that members of v are selected where it is not known. Each such use is judged by itself.
+func (t *tracing) peek(v eval.Value) {
+	for _, part := range v.Alternatives() {
+		if part.Kind != eval.InstanceValue || !part.HasBody() || len(part.Args) > 0 {
+			t.lose(part)
+			continue
+		}
+		for _, ancestor := range t.ev.Lineage(part) {
+			t.mark(ancestor, peeked)
+		}
+		t.loseMembers(part)
+	}
+}
+
+// isOnlyRead reports whether the code does nothing with a variable without a type but test it and select its members.
+func (t *tracing) isOnlyRead(d eval.Decl) bool {
+	d.Frame = nil
+	if answer, known := t.readOnly[d]; known {
+		return answer
+	}
+	t.readOnly[d] = false // a cycle is not followed
+	t.readOnly[d] = d.Binding().Type == 0 && d.Scope().Kind != facts.ScopeModule && !d.Scope().Kind.HoldsMembers() && !t.rules.HidesUses(d) &&
+		!t.handsOnVariable(d)
+	return t.readOnly[d]
+}
+
+func (t *tracing) handsOnVariable(d eval.Decl) bool {
+	u := d.Unit
+	for i := range u.Exprs { // not its occurrences alone: a pattern takes a parameter apart without one
+		e, id := &u.Exprs[i], facts.ExprID(i)
+		if e.Op == facts.OpName && e.Name == d.Binding().Name && e.Role != facts.RoleWrite &&
+			slices.ContainsFunc(t.ev.Resolve(u, id).Decls, d.Is) && !t.endsHere(u, id, d) {
+			return true
+		}
+	}
+	return false
+}
+
+// endsHere reports whether the value of an expression, which may be that of the variable d, is only read.
+func (t *tracing) endsHere(u *eval.Unit, id facts.ExprID, d eval.Decl) bool {
+	w := t.wiringOf(u)
+	isRead := func(other eval.Decl) bool { return other.Is(d) || t.isOnlyRead(other) }
+	switch operator, holder := &u.Exprs[w.operator[id]], &u.Exprs[w.holder[id]]; {
+	case w.given[id], operator.Op != facts.OpNone && operator.Op != facts.OpMember:
+		return false
+	case holder.Op == facts.OpEither:
+		return t.endsHere(u, w.holder[id], d)
+	case holder.Op == facts.OpName:
+		assigned := t.ev.Resolve(u, w.holder[id]).Decls
+		return len(assigned) == 1 && isRead(assigned[0])
+	case holder.Op == facts.OpCall:
+		f := t.ev.Eval(u, holder.X)
+		p, ok := untypedParameter(f, slices.Index(u.List(holder.Args), id))
+		return ok && !f.Guess && isRead(p) || f.Kind == eval.ExternalValue && !f.Guess && t.rules.Inspects(f) && !w.stored[w.holder[id]]
+	case w.stored[id]:
+		i := slices.IndexFunc(u.Bindings, func(b facts.Binding) bool { return b.Value == id })
+		return i > 0 && isRead(eval.Decl{Unit: u, ID: facts.BindingID(i)})
+	}
+	return w.holder[id] == 0 && !slices.ContainsFunc(u.Scopes, func(s facts.Scope) bool { return slices.Contains(u.List(s.Exprs), id) })
+}

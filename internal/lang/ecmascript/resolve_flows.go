@@ -1,0 +1,42 @@
+package ecmascript
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ctx/ctx/internal/graph/eval"
+)
+
+var _ eval.Traced = (*resolver)(nil)
+
+// ShowsFlows holds for scripts. The template of a component passes values on without a link.
+func (*resolver) ShowsFlows(file string) bool {
+	return slices.ContainsFunc([]Language{JavaScript, CommonJS, TypeScript, TSX}, func(l Language) bool { return slices.Contains(l.Extensions(), path.Ext(file)) })
+}
+
+func (*resolver) IsAsset(spec string) bool {
+	return eval.WordList(" .css .gif .jpg .json .less .png .scss .svg .txt .wasm ").Has(path.Ext(spec))
+}
+
+// Inspects knows assertions, the console, and the built-ins that test a value or keep it where its type is followed.
+func (*resolver) Inspects(f eval.Value) bool {
+	name := strings.Replace(strings.TrimPrefix(f.Name, "node:"), "/strict", "", 1)
+	owner, _, _ := strings.Cut(name, ".")
+	return isExpect(name) || owner == "assert" || owner == "console" || eval.WordList(" Boolean String list.isArray list.every list.findIndex "+
+		"list.forEach list.includes list.indexOf list.join list.lastIndexOf list.push list.some list.unshift map.clear map.delete map.forEach "+
+		"map.get map.has set.clear set.delete set.forEach set.has Object.freeze Object.seal promise.resolve ").Has(name)
+}
+
+// isExpect reports whether a dotted name is that of "expect" or of one of its matchers.
+func isExpect(name string) bool {
+	for _, module := range [...]string{"vitest.", "chai.", "@jest/globals."} {
+		name = strings.TrimPrefix(name, module)
+	}
+	return name == "expect" || strings.HasPrefix(name, "expect.")
+}
+
+// HidesUses knows "arguments".
+func (*resolver) HidesUses(d eval.Decl) bool {
+	return len(d.Unit.Occurrences("arguments")) > 0
+}
