@@ -123,6 +123,7 @@ const (
 	Pasted                           // a parameter of a macro whose argument becomes a member or part of a longer name
 	Nullable                         // a parameter whose type is marked as admitting null
 	Private                          // a member that the compiler lets only its class and subclasses use
+	Forwarded                        // a parameter that collects keywords, and only passes them on to the function Value
 )
 
 // A Space is a set of namespaces, for languages in which a type and a value,

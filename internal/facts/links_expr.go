@@ -35,6 +35,12 @@ const (
 // TypesOnly is the N of an OpImport that takes only types, and that compiling removes.
 const TypesOnly = 1
 
+// The N of an OpGive whose value does not take the place of X.
+const (
+	Compared = 1 + iota // they must be equal
+	Matched             // X must have the members of the value, or is given them
+)
+
 // Names of the OpBuiltin types whose type arguments the graph understands in every language.
 const (
 	ListType    = "list"    // of one element type

@@ -23,3 +23,6 @@ const FieldSpace = MacroSpace
 // OperatorType is the built-in type whose methods stand for those operators of
 // a language that have no Op. The graph's rules for the language give their results.
 const OperatorType = "operator"
+
+// KeyedMember names the member whose key is the value of a constant, as in "[KEY]: 1".
+func KeyedMember(constant string) string { return "[" + constant + "]" }

@@ -27,6 +27,7 @@ const (
 	escapes  marks = 1 << iota // the member may be reached unseen
 	lost                       // so may all that it holds, takes or returns
 	peeked                     // its members are selected from a parameter without a type
+	probed                     // a member is taken from it by a computed key
 	admits                     // an unknown value is used as it
 	admitted                   // and so as all that it holds or returns
 )
@@ -34,15 +35,16 @@ const (
 // A tracing is what became of the values of a family.
 type tracing struct {
 	*Graph
-	name     string
-	rules    eval.Traced
-	members  map[body][]eval.Decl
-	subtypes map[body][]eval.Value
-	marks    map[body]marks
-	ties     map[Place][]eval.Decl
-	paired   map[[2]body]bool
-	readOnly map[eval.Decl]bool
-	blind    bool // an import is not resolved, so whatever is exported may be used unseen
+	name          string
+	rules         eval.Traced
+	members       map[body][]eval.Decl
+	subtypes      map[body][]eval.Value
+	marks         map[body]marks
+	ties          map[Place][]eval.Decl
+	paired        map[[2]body]bool
+	readOnly      map[eval.Decl]bool
+	matchesUnseen bool // an unknown value is matched with another, or copied into it
+	blind         bool // an import is not resolved, so whatever is exported may be used unseen
 }
 
 // maxTraced is the size in bytes of the largest family that is traced, which takes about a second for each megabyte.
@@ -171,6 +173,11 @@ func (t *tracing) admit(v eval.Value) {
 }
 
 func isSure(v eval.Value) bool { return v.Known() && !v.Guess && v.Kind != eval.ExternalValue }
+
+// isOpen reports whether v may be something that is not known.
+func isOpen(v eval.Value) bool {
+	return v.Guess || slices.ContainsFunc(v.Alternatives(), func(part eval.Value) bool { return !isSure(part) || part.Param != 0 })
+}
 
 // give records that from is used as to.
 func (t *tracing) give(from, to eval.Value) {

@@ -40,7 +40,13 @@ func (t *tracing) followBindings(u *eval.Unit) {
 					t.give(implementation.Body(), d.Body())
 				}
 			}
-		case b.Kind != facts.BindVariable && b.Kind != facts.BindParameter || b.Value == 0:
+		case b.Kind == facts.BindFunction:
+			t.admit(t.promised(d))
+		case b.Kind != facts.BindVariable && b.Kind != facts.BindParameter:
+		case b.Type == 0 && t.promised(d).Known(): // nothing checks what a comment says
+			t.admit(t.promised(d))
+			t.lose(t.ev.Eval(u, b.Value))
+		case b.Value == 0:
 		case b.Type != 0:
 			t.giveExpr(u, b.Value, eval.InstanceOf(t.ev.Eval(u, b.Type)))
 		case b.Kind == facts.BindParameter:
@@ -49,6 +55,13 @@ func (t *tracing) followBindings(u *eval.Unit) {
 			t.mark(d.Body(), escapes) // its users may pass it back
 		}
 	}
+}
+
+func (t *tracing) promised(d eval.Decl) eval.Value {
+	if rules, ok := d.Unit.Family.Rules.(eval.Untyped); ok {
+		return rules.Promised(d)
+	}
+	return eval.Value{}
 }
 
 func (t *tracing) followScopes(u *eval.Unit) {
@@ -75,7 +88,7 @@ func (t *tracing) followScopes(u *eval.Unit) {
 // followSpread knows that the members of a literal and of what is spread into it replace each other.
 func (t *tracing) followSpread(literal eval.Value) {
 	lineage := t.ev.Lineage(literal)
-	isOpen := slices.ContainsFunc(lineage, func(part eval.Value) bool {
+	hasOpenPart := slices.ContainsFunc(lineage, func(part eval.Value) bool {
 		return !isSure(part) || part.Param != 0 || len(part.Args) > 0 && part.IsBuiltin()
 	})
 	t.memberValues(literal, func(d eval.Decl, value eval.Value) {
@@ -85,7 +98,7 @@ func (t *tracing) followSpread(literal eval.Value) {
 				t.tie(d, seen.Decls[0])
 			}
 		}
-		if isOpen {
+		if hasOpenPart {
 			t.mark(t.ev.Holder(d), escapes|admits)
 			t.admit(value)
 		}
@@ -112,6 +125,12 @@ func (t *tracing) followExprs(u *eval.Unit) {
 		case facts.OpCall, facts.OpNew:
 			t.followCall(u, id)
 		case facts.OpGive, facts.OpAssign:
+			if e.X == 0 { // among them a loop over its keys
+				t.probe(t.ev.Eval(u, args[0]))
+			} else if e.N != 0 && isOpen(t.ev.Eval(u, e.X)) {
+				t.admit(t.ev.Eval(u, args[0]))
+				t.matchesUnseen = t.matchesUnseen || e.N == facts.Matched && isOpen(t.ev.Eval(u, args[0]))
+			}
 			t.giveExpr(u, args[0], t.ev.Eval(u, e.X))
 		case facts.OpName, facts.OpInstance: // an assignment or a cast
 			if len(args) > 0 {
@@ -143,8 +162,18 @@ func (t *tracing) followSubscript(u *eval.Unit, e *facts.Expr) {
 				t.admit(t.ev.Eval(u, arg))
 			}
 		case !t.ev.Keyed(u, e, x).Resolved():
-			t.lose(x)
+			t.probe(x)
 			t.admit(x)
+		}
+	}
+}
+
+// probe loses v to code that takes its members by computed keys.
+func (t *tracing) probe(v eval.Value) {
+	t.lose(v)
+	for _, part := range eval.Filter(v.Alternatives(), eval.Value.HasBody) {
+		for _, relative := range slices.Concat(t.ev.Lineage(part), t.subtypes[bodyOf(part)]) {
+			t.mark(relative, probed)
 		}
 	}
 }
@@ -173,12 +202,16 @@ func (t *tracing) followCall(u *eval.Unit, id facts.ExprID) {
 
 // followOutside follows a call of a built-in or a library, which may hand on its arguments and the elements of its receiver.
 func (t *tracing) followOutside(f eval.Value, args eval.Arguments, call facts.ExprID) {
+	mayBeInstance := func(id facts.ExprID) bool { return !t.ev.Eval(args.Unit, id).Foreign() }
 	isInspector := !f.Guess && t.rules.Inspects(f)
 	for n := range args.IDs {
 		if want := args.Unit.Family.OutsideParameter(f, n); want.Kind != eval.ExternalValue {
 			t.giveExpr(args.Unit, args.IDs[n], want)
-		} else if !isInspector || args.Value(n).Kind == eval.FunctionValue {
-			t.lose(args.Value(n))
+		} else if v := args.Value(n); t.rules.Matches(f) || !isInspector || v.Kind == eval.FunctionValue {
+			t.lose(v)
+			if v.HasBody() && v.Body().Kind == facts.ScopeObject && (t.rules.Matches(f) || slices.ContainsFunc(args.IDs[:n], mayBeInstance)) {
+				t.admit(v)
+			}
 		}
 	}
 	if !isInspector && !isSure(t.ev.Eval(args.Unit, call)) {
@@ -192,7 +225,7 @@ func (t *tracing) pass(v eval.Value, signatures []eval.Value, n int) {
 	for _, f := range signatures {
 		want := t.ev.Parameter(f, n, "")
 		if p, ok := untypedParameter(f, n); ok {
-			if want = t.ev.DeclValue(p); !isSure(want) && t.isOnlyRead(p) {
+			if want = t.ev.DeclValue(p); !isSure(want) && !t.promised(p).Known() && t.isOnlyRead(p) {
 				t.peek(v)
 				continue
 			}

@@ -74,6 +74,8 @@ func (g *Graph) isLookalike(d, other eval.Decl) bool {
 		return g.mayConvert(d, other)
 	case !otherType.HasBody(): // it is assigned to something unknown
 		return family.OpenObjects && (!otherType.Known() || otherType.Guess)
+	case g.clash(d, other):
+		return false
 	case other.Scope().Kind == facts.ScopeObject:
 		return !g.isSettled(other) && (g.hasAll(t, otherType, true) || d.Scope().Kind != facts.ScopeObject && g.fills(otherType, t)) &&
 			(g.mayMeetUnseen(other, d) || d.Scope().Kind == facts.ScopeObject && g.mayMeetUnseen(d, other))
@@ -83,27 +85,88 @@ func (g *Graph) isLookalike(d, other eval.Decl) bool {
 	return g.mayPassAs(d, other) && g.fills(t, otherType) && g.mayMeetUnseen(d, other) || g.mayPassAs(other, d) && g.fills(otherType, t) && g.mayMeetUnseen(other, d)
 }
 
+// clash reports whether d is declared with a type that has no value in common with other.
+func (g *Graph) clash(d, other eval.Decl) bool {
+	own, theirs := g.ev.DeclValue(d), g.ev.DeclValue(other)
+	return d.Unit.Family.OpenObjects && d.Binding().Type != 0 && !own.Guess && !theirs.Guess && !slices.ContainsFunc(own.Alternatives(), func(v eval.Value) bool {
+		return slices.ContainsFunc(theirs.Alternatives(), func(w eval.Value) bool { return g.overlap(v, w) })
+	})
+}
+
+// overlap holds unless two types differ as primitives, lists, functions and objects do, or are declared with different members.
+func (g *Graph) overlap(v, w eval.Value) bool {
+	sortOf := func(v eval.Value) string {
+		switch {
+		case v.Guess:
+		case v.Kind == eval.FunctionValue:
+			return facts.FuncType
+		case v.Is("string"), v.Is("number"): // a declared type does not say which
+			return "primitive"
+		case v.Is(facts.ListType):
+			return facts.ListType
+		case v.Kind == eval.InstanceValue && v.HasBody() && len(g.membersOf(v)) > 1 && len(g.ev.Signatures(v)) == 0 && g.isAllKnown(v):
+			return "object"
+		}
+		return ""
+	}
+	switch a, b := sortOf(v), sortOf(w); {
+	case a == "" || b == "":
+		return true
+	case a == "object" && b == "object":
+		return w.Body().Kind == facts.ScopeObject || g.hasAll(v, w, false) || g.hasAll(w, v, false)
+	default:
+		return a == b
+	}
+}
+
+// isAllKnown reports whether the repository declares all ancestors of v.
+func (g *Graph) isAllKnown(v eval.Value) bool {
+	return !slices.ContainsFunc(g.ev.Lineage(v), func(base eval.Value) bool { return !base.HasBody() })
+}
+
 // mayMeetUnseen reports whether what has the member d may come to be used, by way of unknown code, as what has the member want.
 func (g *Graph) mayMeetUnseen(d, want eval.Decl) bool {
 	t := g.trace(d.Unit.Family, d.Name())
 	leaves, arrives := t.has(g.ev.Holder(d), escapes), t.has(g.ev.Holder(want), admits)
-	if d.Scope().Kind == facts.ScopeObject { // it may also be compared with such a value, or copied into one
-		return leaves || t.blind && arrives
+	switch {
+	case t == nil:
+		return true
+	case d.Scope().Kind != facts.ScopeObject:
+		return leaves && arrives || t.blind && (leaves || arrives)
+	case t.has(g.ev.Holder(d), admits): // it is compared with something unknown, or merged with it
+		return true
+	case want.Scope().Kind == facts.ScopeClass && slices.ContainsFunc(g.membersOf(g.ev.Holder(want)), func(field eval.Decl) bool {
+		return field.Binding().Kind == facts.BindVariable && !field.Has(facts.Optional|facts.Static) && !g.ev.Member(g.ev.Holder(d), field.Name(), 0).Resolved()
+	}):
+		// A part of an instance may only be matched with one, be copied into one, or be passed off as one.
+		return leaves && (arrives || t.matchesUnseen)
 	}
-	return leaves && arrives || t.blind && (leaves || arrives)
+	return leaves || t.blind && arrives
 }
 
-// IsSealed reports whether all that have the members at places are seen wherever they go, and are never read by a computed key.
-// Then no string can be their key, and no library can return one of them.
-func (g *Graph) IsSealed(name string, places []Place) bool {
-	own := g.membersAt(name, places)
+// isSealed reports whether all that have the members own are seen wherever they go.
+func (g *Graph) isSealed(own []eval.Decl) bool {
 	return len(own) > 0 && !slices.ContainsFunc(own, func(d eval.Decl) bool {
-		t, marks := g.trace(d.Unit.Family, name), escapes|peeked|admits
+		t, marks := g.trace(d.Unit.Family, d.Name()), escapes|peeked|admits
 		if d.Scope().Kind == facts.ScopeClass { // an unknown instance was first a known one
 			marks &^= admits
 		}
-		return t.has(g.ev.Holder(d), marks) || t.blind
+		return t.has(g.ev.Holder(d), marks) || t.blind && !d.Has(facts.Private)
 	})
+}
+
+// TakesKeys reports whether a string may come to be used as the key of one of the members at places.
+// For a private one that takes a computed key on a value that is known to have it.
+func (g *Graph) TakesKeys(name string, places []Place) bool {
+	own := g.membersAt(name, places)
+	return !g.isSealed(own) && (len(own) == 0 || slices.ContainsFunc(own, func(d eval.Decl) bool {
+		return !d.Has(facts.Private) || g.trace(d.Unit.Family, name).has(g.ev.Holder(d), probed)
+	}))
+}
+
+// OnlyInLiterals reports whether no type declares any of the members at places.
+func (g *Graph) OnlyInLiterals(name string, places []Place) bool {
+	return !slices.ContainsFunc(g.membersAt(name, places), func(d eval.Decl) bool { return d.Scope().Kind != facts.ScopeObject })
 }
 
 // RulesOut returns the test for selections that are provably of none of the members at places, although it is not known whose they are.
@@ -126,7 +189,7 @@ func (g *Graph) RulesOut(name string, places []Place) func(Use) bool {
 		case use.Role == facts.RoleCall && isData():
 			return true
 		}
-		return (use.receiver.Kind == eval.ExternalValue || isPrivate && !use.receiver.Known() && !use.onThis) && g.IsSealed(name, places)
+		return (use.receiver.Kind == eval.ExternalValue || isPrivate && !use.receiver.Known() && !use.onThis) && g.isSealed(own)
 	}
 }
 
@@ -138,8 +201,7 @@ func (g *Graph) holdsData(d eval.Decl) bool {
 	}
 	return !v.Guess && !slices.ContainsFunc(v.Alternatives(), func(part eval.Value) bool {
 		return part.Kind != eval.InstanceValue || part.Param != 0 || part.Is(facts.NullType) || part.IsPending() || len(g.ev.Signatures(part)) > 0 ||
-			part.HasBody() && slices.ContainsFunc(g.ev.Lineage(part), func(base eval.Value) bool { return !base.HasBody() }) ||
-			part.IsBuiltin() && !dataTypes.Has(part.Name)
+			part.HasBody() && !g.isAllKnown(part) || part.IsBuiltin() && !dataTypes.Has(part.Name)
 	})
 }
 
@@ -191,7 +253,7 @@ func (g *Graph) isSettled(d eval.Decl) bool {
 		return false
 	}
 	callee := g.ev.Eval(u, u.Exprs[context].X)
-	if callee.Kind != eval.ExternalValue || callee.Guess {
+	if rules, ok := u.Family.Rules.(eval.Traced); callee.Kind != eval.ExternalValue || callee.Guess || ok && rules.Matches(callee) {
 		return false
 	}
 	result, known := u.Family.CallOutside(callee, g.ev.ArgumentsOf(u, u.Exprs[context].X))
@@ -270,10 +332,20 @@ func (g *Graph) Exits(name string, places []Place) (exits []Exit) {
 // isSwallowed reports whether the keyword e goes to a function of the repository that has no parameter of its name.
 func (g *Graph) isSwallowed(u *eval.Unit, e *facts.Expr) bool {
 	callee := g.ev.Eval(u, e.X)
-	signatures := eval.Filter(g.ev.Signatures(callee), eval.Value.HasBody)
-	return callee.Kind != eval.InstanceValue && len(signatures) > 0 && !slices.ContainsFunc(signatures, func(f eval.Value) bool {
-		return slices.ContainsFunc(eval.Parameters(f), func(p eval.Decl) bool { return p.Name() == u.Strings[e.Name] })
-	})
+	return callee.Kind != eval.InstanceValue && slices.ContainsFunc(g.ev.Signatures(callee), eval.Value.HasBody) && !g.ev.Keyword(callee, u.Strings[e.Name]).Found()
+}
+
+// Forwarder returns the function that passes its keywords, and nothing else, to the callee whose name is at a place.
+func (g *Graph) Forwarder(callee Place) (index.Sym, bool) {
+	u := g.ev.Unit(callee.File)
+	for _, b := range u.Bindings {
+		if b.Flags&facts.Forwarded != 0 && int(u.Exprs[b.Value].At) == callee.Offset {
+			if owner, ok := eval.BodyValue(u, b.Scope).Owner(); ok {
+				return owner.Symbol()
+			}
+		}
+	}
+	return index.Sym{}, false
 }
 
 // GivenForeign finds where the class sym is instantiated with a value of a dependency.

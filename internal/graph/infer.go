@@ -2,6 +2,7 @@ package graph
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/facts"
@@ -26,7 +27,7 @@ func (g *Graph) inferredValue(d eval.Decl) eval.Value {
 	ask := func(ev *eval.Evaluator) eval.Value {
 		return ev.DeclValue(eval.Decl{Unit: ev.Unit(d.Unit.ID), ID: d.ID})
 	}
-	if ev := eval.Infer(g.View(), g.feeds, func(ev *eval.Evaluator) { ask(ev) }); ev != nil {
+	if ev := eval.Infer(g.View(), feeder{g}, func(ev *eval.Evaluator) { ask(ev) }); ev != nil {
 		return g.adopt(ask(ev))
 	}
 	return eval.Value{}
@@ -60,7 +61,7 @@ func (g *Graph) infer(name string, uses []Use) {
 			}
 		}
 	}
-	ev := eval.Infer(g.View(), g.feeds, func(ev *eval.Evaluator) {
+	ev := eval.Infer(g.View(), feeder{g}, func(ev *eval.Evaluator) {
 		for _, q := range questions {
 			ev.Resolve(ev.Unit(q.use.File), q.id)
 		}
@@ -148,14 +149,63 @@ type occurrence struct {
 	id facts.ExprID
 }
 
-// feeds lists what is put into a variable beside its first value, or passed for a parameter. It
+// A feeder implements eval.Feeder.
+type feeder struct{ *Graph }
+
+// KeyedFeeds finds the assignments "x[KEY] = value" and the members "[KEY]: value". Any other use of the key may hide one.
+func (g feeder) KeyedFeeds(from index.FileID, member string) (feeds []eval.Feed) {
+	family, key := g.ev.Unit(from).Family, strings.Trim(member, "[]")
+	rules, ok := family.Rules.(eval.Traced)
+	if !ok {
+		return nil
+	}
+	for _, file := range g.ev.InFamily(family, g.view.Mentioning(key)) {
+		u := g.ev.Unit(file)
+		w := g.wiringOf(u)
+		for _, id := range u.Occurrences(key) {
+			meant := g.ev.Resolve(u, id)
+			isBorrowed := w.holder[id] != 0 || w.given[id] || w.stored[id] && !slices.ContainsFunc(u.Named(key), func(b facts.BindingID) bool { return u.Bindings[b].Value == id })
+			if isBorrowed || u.Exprs[id].Form == facts.FormAliased || meant.Guess || len(meant.Decls) != 1 || !rules.IsUniqueKey(g.origin(meant.Decls[0])) ||
+				u.Exprs[id].Op == facts.OpMember && u.Exprs[id].Role != facts.RoleImport && !w.stored[id] {
+				return nil
+			}
+		}
+		for _, id := range u.Named(member) {
+			if b := &u.Bindings[id]; b.Type != 0 || b.Flags&(facts.Getter|facts.Setter) != 0 {
+				return nil
+			} else if b.Value != 0 {
+				feeds = append(feeds, eval.Feed{File: file, Expr: b.Value})
+			}
+		}
+		for i := range u.Exprs {
+			if e := &u.Exprs[i]; e.Op == facts.OpGive && u.Exprs[e.X].Op == facts.OpIndex && u.Strings[u.Exprs[e.X].Name] == member {
+				feeds = append(feeds, eval.Feed{File: file, Expr: u.List(e.Args)[0]})
+			}
+		}
+	}
+	return feeds
+}
+
+// origin returns the declaration that d is a plain copy of, or else d.
+func (g *Graph) origin(d eval.Decl) eval.Decl {
+	for range eval.MaxNesting {
+		value := d.Binding().Value
+		if op := d.Unit.Exprs[value].Op; op != facts.OpName && op != facts.OpMember || len(g.ev.Resolve(d.Unit, value).Decls) != 1 {
+			break
+		}
+		d = g.ev.Resolve(d.Unit, value).Decls[0]
+	}
+	return d
+}
+
+// Feeds lists what is put into a variable beside its first value, or passed for a parameter. It
 // lists nothing for a parameter unless it knows every call.
-func (g *Graph) feeds(file index.FileID, id facts.BindingID) (feeds []eval.Feed) {
+func (g feeder) Feeds(file index.FileID, id facts.BindingID) (feeds []eval.Feed) {
 	d := eval.Decl{Unit: g.ev.Unit(file), ID: id}
 	if d.Binding().Kind == facts.BindParameter {
 		return g.arguments(d)
 	}
-	if v := g.ev.DeclValue(d); !d.Scope().Kind.HoldsMembers() && !v.Is(facts.ListType) && !v.Is(eval.SetType) {
+	if v := g.ev.DeclValue(d); !d.Scope().Kind.HoldsMembers() && !v.Is(facts.ListType) && !v.Is(eval.SetType) && !v.Is(facts.MapType) {
 		return nil
 	}
 	for _, o := range g.mayDenote(d) {

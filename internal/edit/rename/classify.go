@@ -150,7 +150,7 @@ func (r *renaming) judgeWord(s *site) status {
 		return other
 	case inLiteral && r.holds(r.rules.IsLookup, s):
 		return uncertain
-	case inLiteral || r.holds(rulesOf(s.path).IsProse, s):
+	case inLiteral || r.holds(rulesOf(s.path).IsProse, s) || !r.inFamily(s.path) && r.holds(r.rules.IsNeighboursProse, s):
 		return mention
 	case isSoftKeyword(s.nodeAt(s.span.Start)) || r.holds(rulesOf(s.path).NamesNoSymbol, s):
 		return other

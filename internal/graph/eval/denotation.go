@@ -182,6 +182,8 @@ func (ev *Evaluator) WholeExport(module Value) Denotation {
 	return Denote(module)
 }
 
+func (d Denotation) declaresType() bool { return len(d.Decls) > 0 && d.Decls[0].Binding().Type != 0 }
+
 // IsSymbol reports whether d is in the outline of its file.
 func IsSymbol(d Decl) bool { return d.Binding().Symbol != facts.ModuleIndex }
 

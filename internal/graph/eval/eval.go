@@ -19,6 +19,9 @@ func (ev *Evaluator) Eval(u *Unit, id facts.ExprID) Value {
 
 func (ev *Evaluator) compute(u *Unit, id facts.ExprID) Value {
 	e := &u.Exprs[id]
+	if v, ok := ev.inferredKeyed(u, e); ok && !ev.Keyed(u, e, ev.Eval(u, e.X)).declaresType() {
+		return v
+	}
 	if ev.inference != nil && e.Op != facts.OpKey && ev.Eval(u, e.X).IsPending() {
 		return Builtin(pendingType)
 	}

@@ -14,14 +14,14 @@ import (
 type Feed struct {
 	File    index.FileID
 	Expr    facts.ExprID // 0 stands for values that cannot be seen
-	Element bool         // it goes into the list or set that the variable holds
+	Element bool         // it goes into the list, set or map that the variable holds
 }
 
 // An Untyped is the Rules of a language whose code need not declare types.
 type Untyped interface {
 	// Promised returns the value that a comment or a framework promises for d, or for its result if it is a function.
 	Promised(d Decl) Value
-	// Added returns the arguments that a method of a list or set puts into it.
+	// Added returns the arguments that a method of a list, set or map puts into it.
 	Added(method string, args []facts.ExprID) []facts.ExprID
 	// Reflects reports whether the expression e takes a member by a computed name, and from what.
 	Reflects(u *Unit, e *facts.Expr) (from facts.ExprID, ok bool)
@@ -33,23 +33,32 @@ const pendingType = "pending"
 // maxRounds bounds the steps by which a value may travel from variable to variable.
 const maxRounds = 48
 
+// A Feeder finds what is put into things.
+type Feeder interface {
+	// Feeds lists what is put into a variable or passed for a parameter.
+	Feeds(index.FileID, facts.BindingID) []Feed
+	// KeyedFeeds lists all that any object has as the member of a unique key, or nothing if that is not known.
+	KeyedFeeds(from index.FileID, member string) []Feed
+}
+
 type inference struct {
-	feeds   func(index.FileID, facts.BindingID) []Feed
+	Feeder
 	assumed map[Decl]*assumption
+	keyed   map[string]*assumption // by the name of the member; nil if its key is not unique
 	order   []*assumption
 }
 
 // An assumption is what a variable is taken to hold in one round.
 type assumption struct {
-	Decl
+	Decl  // blank for the member of a unique key
 	feeds []Feed
 	value Value
 }
 
 // Infer returns the evaluator of v in which the expressions that ask evaluates have settled values, given what
 // feeds each variable and parameter. It returns nil if they do not settle.
-func Infer(v *index.View, feeds func(index.FileID, facts.BindingID) []Feed, ask func(*Evaluator)) *Evaluator {
-	ev, in := New(v), &inference{feeds: feeds, assumed: map[Decl]*assumption{}}
+func Infer(v *index.View, feeder Feeder, ask func(*Evaluator)) *Evaluator {
+	ev, in := New(v), &inference{Feeder: feeder, assumed: map[Decl]*assumption{}, keyed: map[string]*assumption{}}
 	ev.inference = in
 	for range maxRounds {
 		ask(ev)
@@ -89,7 +98,27 @@ func (ev *Evaluator) inferred(d Decl) (Value, bool) {
 	if a == nil {
 		a = &assumption{Decl: d, value: Builtin(pendingType)}
 		ev.inference.assumed[d], ev.inference.order = a, append(ev.inference.order, a)
-		a.feeds = ev.inference.feeds(d.Unit.ID, d.ID)
+		a.feeds = ev.inference.Feeds(d.Unit.ID, d.ID)
+	}
+	return a.value, true
+}
+
+// inferredKeyed returns what the subscript e is assumed to give, if its key is unique.
+func (ev *Evaluator) inferredKeyed(u *Unit, e *facts.Expr) (Value, bool) {
+	in := ev.inference
+	if in == nil || e.Op != facts.OpIndex || e.Name == 0 {
+		return Value{}, false
+	}
+	a := Remember(in.keyed, u.Strings[e.Name], func(member string) *assumption {
+		feeds := in.KeyedFeeds(u.ID, member)
+		if len(feeds) == 0 {
+			return nil
+		}
+		in.order = append(in.order, &assumption{feeds: feeds, value: Builtin(pendingType)})
+		return in.order[len(in.order)-1]
+	})
+	if a == nil {
+		return Value{}, false
 	}
 	return a.value, true
 }
@@ -104,16 +133,19 @@ func (ev *Evaluator) promised(d Decl) Value {
 
 // gather returns the union of what a variable is declared with and what feeds it.
 func (ev *Evaluator) gather(a *assumption) Value {
-	if v := ev.promised(a.Decl); v.Known() {
-		return v
+	own := Builtin(pendingType)
+	if a.Unit != nil {
+		if v := ev.promised(a.Decl); v.Known() {
+			return v
+		}
+		own = ev.writtenAs(a.Decl)
 	}
-	own := ev.writtenAs(a.Decl)
-	if b := a.Binding(); b.Kind == facts.BindParameter {
+	if a.Unit != nil && a.Binding().Kind == facts.BindParameter {
 		if own.Known() && !own.Guess || len(a.feeds) == 0 { // its context has typed it
 			return own
 		}
-		if own = Builtin(pendingType); b.Value != 0 {
-			own = ev.Eval(a.Unit, b.Value)
+		if own = Builtin(pendingType); a.Binding().Value != 0 {
+			own = ev.Eval(a.Unit, a.Binding().Value)
 		}
 	}
 	values, elements := []Value{own}, []Value(nil)
@@ -127,6 +159,8 @@ func (ev *Evaluator) gather(a *assumption) Value {
 	return Either(values...).Each(func(v Value) Value {
 		if len(elements) > 0 && (v.Is(facts.ListType) || v.Is(SetType)) {
 			v.Args = []Value{Either(slices.Concat(v.Args, elements)...)}
+		} else if len(elements) > 0 && v.Is(facts.MapType) {
+			v.Args = []Value{v.Arg(0), Either(slices.Concat(v.Args[min(1, len(v.Args)):], elements)...)}
 		}
 		return v
 	}).bounded()

@@ -252,13 +252,8 @@ func (ev *Evaluator) resolveKey(u *Unit, id facts.ExprID) Denotation {
 		}
 		return ev.Member(target, name, e.Space)
 	}
-	for _, signature := range ev.Signatures(target) {
-		if signature.HasBody() {
-			isParameter := func(b *facts.Binding) bool { return b.Kind == facts.BindParameter }
-			if params := signature.Unit.Declared(signature.Scope, name, 0, isParameter); len(params) > 0 {
-				return ev.Follow(params, 0).guessed(target.Guess)
-			}
-		}
+	if d := ev.Keyword(target, name); d.Found() {
+		return d
 	}
 	if target.Kind == FunctionValue {
 		return Denotation{}
@@ -268,4 +263,26 @@ func (ev *Evaluator) resolveKey(u *Unit, id facts.ExprID) Denotation {
 		return Denotation{}
 	}
 	return member
+}
+
+// Keyword finds the parameter that takes a keyword in a call of callee, which may pass it on to other functions.
+func (ev *Evaluator) Keyword(callee Value, name string) Denotation {
+	isParameter := func(b *facts.Binding) bool { return b.Kind == facts.BindParameter }
+	for range MaxNesting {
+		signatures := Filter(ev.Signatures(callee), Value.HasBody)
+		for _, f := range signatures {
+			if params := f.Unit.Declared(f.Scope, name, 0, isParameter); len(params) > 0 {
+				return ev.Follow(params, 0).guessed(callee.Guess)
+			}
+		}
+		if len(signatures) != 1 {
+			break
+		}
+		rest := Filter(Parameters(signatures[0]), func(p Decl) bool { return p.Has(facts.Forwarded) })
+		if len(rest) == 0 {
+			break
+		}
+		callee = ev.Eval(rest[0].Unit, rest[0].Binding().Value).Guessed(callee.Guess)
+	}
+	return Denotation{}
 }

@@ -117,21 +117,50 @@ func (ev *Evaluator) assignedValue(d Decl) Value {
 	return v
 }
 
-// writtenValue returns the union of all that the file assigns to an untyped variable.
+// writtenValue returns the union of all that the file assigns to an untyped variable. It looks through
+// copies of other such variables, since those that are copied to and fro would make a cycle of every use.
 func (ev *Evaluator) writtenValue(d Decl) Value {
 	u := d.Unit
 	var values []Value
+	for variables, i := []Decl{d}, 0; i < len(variables); i++ {
+		for _, id := range ev.writes(variables[i]) {
+			if copied, ok := ev.reassignedAt(u, id); !ok {
+				values = append(values, ev.Eval(u, id))
+			} else {
+				variables = AddDecls(variables, []Decl{copied})
+			}
+		}
+	}
+	return Either(values...)
+}
+
+// writes lists the expressions that a variable is declared with and assigned.
+func (ev *Evaluator) writes(d Decl) (values []facts.ExprID) {
+	u := d.Unit
 	if d.Binding().Value != 0 {
-		values = append(values, ev.Eval(u, d.Binding().Value))
+		values = append(values, d.Binding().Value)
 	}
 	if !d.Has(facts.Reassigned) {
-		return Either(values...)
+		return values
 	}
 	for _, id := range u.Occurrences(d.Name()) {
 		if e := &u.Exprs[id]; e.Op == facts.OpName && e.Role == facts.RoleWrite && e.Args.Len > 0 &&
 			u.holds(d.Binding().Scope, e.Scope) && slices.ContainsFunc(ev.Resolve(u, id).Decls, d.Is) {
-			values = append(values, ev.Eval(u, u.List(e.Args)[0]))
+			values = append(values, u.List(e.Args)[0])
 		}
 	}
-	return Either(values...)
+	return values
+}
+
+// reassignedAt returns the variable of u that an expression names, if it has no type and may be assigned again.
+func (ev *Evaluator) reassignedAt(u *Unit, id facts.ExprID) (Decl, bool) {
+	if u.Exprs[id].Op != facts.OpName || ev.inference != nil {
+		return Decl{}, false
+	}
+	sources := ev.Resolve(u, id).Sources
+	if len(sources) != 1 || sources[0].Unit != u {
+		return Decl{}, false
+	}
+	b := sources[0].Binding()
+	return sources[0], b.Kind == facts.BindVariable && b.Type == 0 && b.Flags&facts.Reassigned != 0 && len(ev.writes(sources[0])) > 0
 }

@@ -1,6 +1,7 @@
 package ecmascript
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 
@@ -11,7 +12,7 @@ import (
 // takesContext reports whether what is known of n depends on the type that is expected of it.
 func takesContext(n syntax.Node) bool {
 	switch n.Kind() {
-	case "arrow_function", "function_expression", "object", "array", "ternary_expression", "parenthesized_expression", "binary_expression":
+	case "arrow_function", "function_expression", "object", "array", "ternary_expression", "parenthesized_expression", "binary_expression", "as_expression":
 		return true
 	}
 	return false
@@ -82,14 +83,14 @@ func (l *linker) operation(n syntax.Node, want facts.ExprID) facts.ExprID {
 		if n.Last().Kind() == "const" {
 			return l.expr(n.FirstNamed(), want)
 		}
-		return l.cast(n.FirstNamed(), n.Last())
+		return l.cast(n.FirstNamed(), n.Last(), want)
 	case "satisfies_expression":
 		want := l.Apply(facts.OpInstance, l.typeOf(n.Last()))
 		value := l.expr(n.FirstNamed(), want)
 		l.give(value, want)
 		return value
 	case "type_assertion":
-		return l.cast(n.Last(), n.FirstNamed().FirstNamed())
+		return l.cast(n.Last(), n.FirstNamed().FirstNamed(), want)
 	case "instantiation_expression":
 		return l.generic(l.expr(n.FirstNamed(), 0), n.Field("type_arguments"))
 	case "augmented_assignment_expression":
@@ -136,9 +137,13 @@ func (l *linker) operands(n syntax.Node) (last facts.ExprID) {
 	return 0
 }
 
-func (l *linker) cast(operand, to syntax.Node) facts.ExprID {
+// cast reads "operand as T". A literal that is cast to "any" is still written for what its context expects.
+func (l *linker) cast(operand, to syntax.Node, want facts.ExprID) facts.ExprID {
 	t := l.typeOf(to)
-	value := l.expr(operand, l.wanted(operand, facts.OpInstance, t))
+	if to.Kind() != "predefined_type" {
+		want = l.wanted(operand, facts.OpInstance, t)
+	}
+	value := l.expr(operand, want)
 	if t == 0 {
 		l.give(value, 0)
 	}
@@ -146,8 +151,12 @@ func (l *linker) cast(operand, to syntax.Node) facts.ExprID {
 }
 
 func (l *linker) binary(n syntax.Node, want facts.ExprID) facts.ExprID {
-	first, second := n.Field("left"), n.Field("right")
-	switch left := l.expr(first, want); n.Field("operator").Kind() {
+	first, second, operator := n.Field("left"), n.Field("right"), n.Field("operator").Kind()
+	if operator == "in" && first.Kind() == "string" {
+		l.use(facts.OpMember, l.expr(second, 0), first, 0)
+		return l.Literal("string")
+	}
+	switch left := l.expr(first, want); operator {
 	case "??":
 		return l.Join(facts.OpEither, left, l.expr(second, want))
 	case "||":
@@ -195,10 +204,15 @@ func (l *linker) subscript(x facts.ExprID, index syntax.Node, read func(syntax.N
 	}
 	read(index)
 	element := l.Apply(facts.OpIndex, x)
-	if key := index.Bytes(); index.Kind() == "identifier" && len(key) > 1 && (key[0] == 'k' && key[1] <= 'Z' || key[0] <= 'Z') { // KEY or kKey
-		l.ExprAt(element).Name = l.Intern("[" + string(key) + "]")
+	if index.Kind() == "identifier" && looksConstant(index.Bytes()) {
+		l.ExprAt(element).Name = l.Intern(facts.KeyedMember(index.Text()))
 	}
 	return element
+}
+
+// looksConstant reports whether a name is written as those of symbols are: KEY, kKey or keySymbol.
+func looksConstant(name []byte) bool {
+	return len(name) > 1 && (name[0] <= 'Z' || name[0] == 'k' && name[1] <= 'Z') || bytes.HasSuffix(name, []byte("Symbol"))
 }
 
 func (l *linker) call(n syntax.Node) facts.ExprID {
@@ -232,13 +246,16 @@ func (l *linker) applied(op facts.Op, n, function, list syntax.Node) facts.ExprI
 	var args []facts.ExprID
 	for arg := range list.NamedChildren() {
 		switch other, compared := l.comparedWith(function, callee, args); {
-		case compared:
+		case compared && arg.Kind() != "string" && arg.Kind() != "number":
 			args = append(args, l.expr(arg, other))
-			l.give(args[len(args)-1], other)
+			l.match(args[len(args)-1], other, comparison(function))
 		case takesContext(arg):
 			args = append(args, l.expr(arg, l.Nth(facts.OpParam, callee, len(args))))
-		case len(args) == 1 && arg.Kind() == "string" && string(function.Field("property").Bytes()) == "spyOn":
-			args = append(args, l.use(facts.OpMember, args[0], arg, 0))
+		case arg.Kind() == "string":
+			if holder := l.holderOfKey(function, callee, args); holder != 0 && !bytes.ContainsAny(arg.Bytes(), ".[") {
+				l.use(facts.OpMember, holder, arg, 0)
+			}
+			args = append(args, l.Literal("string"))
 		default:
 			args = append(args, l.expr(arg, 0))
 		}
@@ -260,7 +277,7 @@ func (l *linker) merged(list syntax.Node) facts.ExprID {
 		}
 		parts = append(parts, l.expr(arg, parts[0]))
 		if list.FirstNamed().Kind() != "object" {
-			l.give(parts[len(parts)-1], parts[0])
+			l.match(parts[len(parts)-1], parts[0], facts.Matched)
 		}
 	}
 	if list.FirstNamed().Kind() != "object" {

@@ -99,6 +99,21 @@ func relied(s rules.Symbol) *rules.Reliance {
 
 func isProse(s rules.Site) bool { return s.Node.Kind() == "jsx_text" }
 
+func isProseOfMDX(s rules.Site) bool { return s.Target.IsField() && !runsInMDX(s.Src[:s.Span.Start]) }
+
+// quotedCode finds Markdown's fenced blocks and code spans. The last may be open.
+var quotedCode = rules.Pattern("(?s)```.*?(?:```|$)|`[^`\n]*(?:`|$)")
+
+// runsInMDX reports whether what follows some text of an MDX page is code that runs: an expression, a tag, an import or an export.
+func runsInMDX(before []byte) bool {
+	before = quotedCode().ReplaceAll(before, nil)
+	paragraph := before[max(0, bytes.LastIndex(before, []byte("\n\n")), bytes.LastIndex(before, []byte("\n\r\n"))):]
+	return bytes.Count(before, []byte("{")) > bytes.Count(before, []byte("}")) || bytes.LastIndexByte(paragraph, '<') > bytes.LastIndexByte(paragraph, '>') ||
+		startsStatement().Match(paragraph)
+}
+
+var startsStatement = rules.Pattern(`(?m)^(?:import|export)\s`)
+
 func namesNoSymbol(s rules.Site) bool {
 	if kind := s.Node.Kind(); kind == "statement_identifier" || kind == "undefined" {
 		return true

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/facts"
@@ -33,7 +34,7 @@ func isTag(s rules.InnerSite) bool {
 
 // keepers are the built-ins and test helpers that hold, copy, print or compare a value without asking for a property by name.
 const keepers eval.WordList = " Array BigInt Boolean JSON Math Number Object Reflect String WeakMap WeakSet assert console expect expectTypeOf function jest list map " +
-	"isFinite isNaN node:assert node:util parseFloat parseInt promise set structuredClone util vi vitest @jest/globals chai "
+	"isFinite isNaN node:assert node:util uvu/assert should expect.js parseFloat parseInt promise set structuredClone util vi vitest @jest/globals chai "
 
 // outside knows that a library may read the properties of a plain object that it is given.
 func outside(s rules.Subject) *rules.Reliance {
@@ -48,7 +49,8 @@ func outside(s rules.Subject) *rules.Reliance {
 			return &rules.Reliance{Place: exit.Place, Why: "is part of a value that is given to " + exit.Callee}
 		}
 	}
-	if holder := s.File.Nodes()(s.NameSpan.Start).Parent(); (holder.Kind() == "pair" || holder.Kind() == "object") && len(s.Places) == 1 {
+	if holder := s.File.Nodes()(s.NameSpan.Start).Parent(); (holder.Kind() == "pair" || holder.Kind() == "object") &&
+		s.Graph.OnlyInLiterals(s.Name, s.Places) {
 		return wholeUse(s.Owner())
 	}
 	return nil
@@ -117,15 +119,20 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 	if !subject.IsField() {
 		return nil
 	}
+	takesKeys := sync.OnceValue(func() bool { return subject.Graph.TakesKeys(subject.Name, subject.Places) })
 	return func(s rules.InnerSite) bool {
-		return s.InString() && (namesProperty(s) || mayBeKey(s) && !subject.Graph.IsSealed(subject.Name, subject.Places) || inSnapshot(s)) ||
+		return s.InString() && (mayBeKey(s) && (namesProperty(s) || takesKeys()) || inSnapshot(s)) ||
 			subject.Format != "" && s.IsData() && !s.Fills("string")
 	}
 }
 
-// namesProperty reports whether a string is the name in an assertion about a property.
+// namesProperty reports whether a string is given to a function that is known to take the names of properties.
 func namesProperty(s rules.InnerSite) bool {
-	return mayBeKey(s) && rules.IsArgument(s.Node.Parent(), "arguments", "toHaveProperty", "property", "ownProperty", "keys", "propertyVal", "hasOwnProperty")
+	str := s.Node.Parent()
+	if str.Parent().Kind() == "array" {
+		str = str.Parent()
+	}
+	return rules.IsArgument(str, "arguments", "get", "set", "has", "keys", "omit", "pick", "property", "propertyVal", "ownProperty", "toHaveProperty")
 }
 
 // mayBeKey reports whether a string is the name, or a path that has it, in a list or as an argument.
@@ -167,22 +174,4 @@ func isKey(n syntax.Node) bool {
 // inSnapshot reports whether a site is a key in the printed form of an object that a test expects.
 func inSnapshot(s rules.InnerSite) bool {
 	return s.IsQuoted() && strings.HasPrefix(s.After()[1:], ":") && rules.IsArgument(s.Node.Parent(), "arguments", "toMatchInlineSnapshot")
-}
-
-// comparedWith returns the value that argument n of a call is compared with, if the call is of that sort.
-// It has the type that a literal there is written for.
-func (l *linker) comparedWith(function syntax.Node, callee facts.ExprID, earlier []facts.ExprID) (value facts.ExprID, ok bool) {
-	switch string(function.Field("property").Bytes()) {
-	case "toEqual", "toStrictEqual", "toMatchObject", "eql":
-		for e := l.ExprAt(callee); e.X != 0 && len(earlier) == 0; e = l.ExprAt(e.X) {
-			if e.Op == facts.OpCall && e.Args.Len > 0 {
-				return l.Apply(facts.OpAwait, l.Operand(e.Args, 0)), true
-			}
-		}
-	case "deepEqual", "deepStrictEqual":
-		if len(earlier) == 1 {
-			return earlier[0], true
-		}
-	}
-	return 0, false
 }

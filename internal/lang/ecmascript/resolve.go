@@ -98,8 +98,9 @@ func (*resolver) CanOverrideOutside(d eval.Decl) bool { return !isPrivateName(d.
 func (r *resolver) BaseMembers(name string) (eval.WordList, bool) {
 	switch strings.Replace(strings.TrimPrefix(name, "node:"), ".default", "", 1) {
 	case "events", "events.EventEmitter":
-		return " _events _eventsCount _maxListeners addListener domain emit eventNames getMaxListeners listenerCount listeners off on once " +
-			"prependListener prependOnceListener rawListeners removeAllListeners removeListener setMaxListeners ", true
+		return emitterMembers, true
+	case "stream", "stream.Stream", "stream.Readable", "stream.Writable", "stream.Duplex", "stream.Transform", "stream.PassThrough":
+		return emitterMembers + streamMembers, true
 	case "string", "number", eval.GuardType: // a declared "string" stands for any primitive
 		return primitiveMembers, true
 	case facts.ListType:
@@ -109,7 +110,8 @@ func (r *resolver) BaseMembers(name string) (eval.WordList, bool) {
 	case "async_hooks.AsyncResource":
 		return " asyncId bind emitDestroy runInAsyncScope triggerAsyncId ", true
 	}
-	return r.ByName.BaseMembers(name)
+	_, isError := r.ByName.BaseMembers(name)
+	return " cause code errno errors message name stack syscall ", isError
 }
 
 // AnswersOutside knows the methods that the language itself calls.
@@ -187,6 +189,8 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 		return eval.Builtin(facts.ListType, ev.LoopValue(args.Value(0), false, args.Unit.Family)), len(args.IDs) == 1
 	case eval.SetType:
 		return eval.Builtin(eval.SetType, ev.Element(args.Value(0), false)), true
+	case facts.MapType:
+		return eval.Builtin(facts.MapType, eval.Value{}, eval.Value{}), len(args.IDs) > 0
 	case "Object.keys", "string.split":
 		return list(eval.Builtin("string"))
 	case "Object.values":
@@ -267,6 +271,17 @@ const builtinMembers eval.WordList = " abort add addEventListener append apply a
 	"map match message name next on once padEnd padStart pipe pop push read reduce removeEventListener repeat replace replaceAll " +
 	"resolve reverse search set shift size slice some sort splice split startsWith status substr substring test text then " +
 	"toLowerCase toString toUpperCase trim type unshift url value valueOf values write "
+
+const emitterMembers eval.WordList = " _events _eventsCount _maxListeners addListener domain emit eventNames getMaxListeners listenerCount " +
+	"listeners off on once prependListener prependOnceListener rawListeners removeAllListeners removeListener setMaxListeners "
+
+// streamMembers are what Node's streams have, or look for on a subclass.
+const streamMembers eval.WordList = " _construct _destroy _final _flush _isStdio _read _readableState _transform _undestroy _writableState _write " +
+	"_writev abort aborted allowHalfOpen asIndexedPairs close closed compose cork destroy destroyed drop end errored every filter find flatMap " +
+	"forEach isPaused iterator map pause pipe push read readable readableAborted readableBuffer readableDidRead readableEncoding readableEnded " +
+	"readableFlowing readableHighWaterMark readableLength readableObjectMode reduce req resume setDefaultEncoding setEncoding setHeader socket " +
+	"some take toArray uncork unpipe unshift wrap writable writableAborted writableBuffer writableCorked writableEnded writableFinished " +
+	"writableHighWaterMark writableLength writableNeedDrain writableObjectMode write "
 
 const primitiveMembers eval.WordList = " at charAt charCodeAt codePointAt concat description dotAll endsWith exec flags global ignoreCase includes " +
 	"indexOf lastIndex lastIndexOf length localeCompare match matchAll multiline normalize padEnd padStart repeat replace replaceAll search " +

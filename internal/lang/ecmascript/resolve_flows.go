@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/graph/eval"
 )
 
@@ -21,11 +22,22 @@ func (*resolver) IsAsset(spec string) bool {
 
 // Inspects knows assertions, the console, and the built-ins that test a value or keep it where its type is followed.
 func (*resolver) Inspects(f eval.Value) bool {
-	name := strings.Replace(strings.TrimPrefix(f.Name, "node:"), "/strict", "", 1)
-	owner, _, _ := strings.Cut(name, ".")
-	return isExpect(name) || owner == "assert" || owner == "console" || eval.WordList(" Boolean String list.isArray list.every list.findIndex "+
+	return isAssertion(f.Name) || strings.HasPrefix(f.Name, "console.") || eval.WordList(" Boolean String list.isArray list.every list.findIndex "+
 		"list.forEach list.includes list.indexOf list.join list.lastIndexOf list.push list.some list.unshift map.clear map.delete map.forEach "+
-		"map.get map.has set.clear set.delete set.forEach set.has Object.freeze Object.seal promise.resolve ").Has(name)
+		"map.get map.has set.clear set.delete set.forEach set.has Object.freeze Object.seal promise.resolve ").Has(f.Name)
+}
+
+// Matches holds for the assertions whose two sides the links do not relate, and for those of spies.
+func (*resolver) Matches(f eval.Value) bool {
+	const related eval.WordList = " assert deepEqual deepStrictEqual eql equal expect is notDeepEqual notDeepStrictEqual notEqual notStrictEqual ok " +
+		"partialDeepStrictEqual soft strict strictEqual toBe toContainEqual toEqual toMatchObject toStrictEqual "
+	word := eval.LastWord(strings.ReplaceAll(strings.ReplaceAll(f.Name, ":", "."), "/", "."))
+	return isAssertion(f.Name) && !related.Has(word) || f.Name == "uvu/assert.equal" || strings.HasPrefix(word, "calledWith")
+}
+
+func isAssertion(name string) bool {
+	owner, _, _ := strings.Cut(strings.TrimPrefix(name, "node:"), ".")
+	return isExpect(name) || owner == "assert" || owner == "assert/strict" || owner == "uvu/assert"
 }
 
 // isExpect reports whether a dotted name is that of "expect" or of one of its matchers.
@@ -39,4 +51,10 @@ func isExpect(name string) bool {
 // HidesUses knows "arguments".
 func (*resolver) HidesUses(d eval.Decl) bool {
 	return len(d.Unit.Occurrences("arguments")) > 0
+}
+
+// IsUniqueKey knows a constant that is made by Symbol().
+func (r *resolver) IsUniqueKey(d eval.Decl) bool {
+	e := &d.Unit.Exprs[d.Binding().Value]
+	return e.Op == facts.OpCall && !d.Has(facts.Reassigned) && strings.TrimSuffix(r.Ev.Eval(d.Unit, e.X).Name, ".for") == "Symbol"
 }

@@ -16,6 +16,8 @@ func (*resolver) Added(method string, args []facts.ExprID) []facts.ExprID {
 	switch method {
 	case "add", "push", "unshift":
 		return args
+	case "set":
+		return args[min(1, len(args)):]
 	case "splice":
 		return args[min(2, len(args)):]
 	}

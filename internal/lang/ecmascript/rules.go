@@ -24,7 +24,7 @@ var ruleSet = rules.Set{
 		ValidName: validName, Reserved: isReserved, PrivateTo: privateTo,
 		Stubs:        [][2]string{{".js", ".d.ts"}, {".jsx", ".d.ts"}, {".mjs", ".d.mts"}, {".cjs", ".d.cts"}},
 		Counterparts: counterparts, Merges: merges, Augments: augments, Shortens: shortens, Coexist: coexist,
-		IsLookup: isLookup, IsProse: isProse, NamesNoSymbol: namesNoSymbol,
+		IsLookup: isLookup, IsProse: isProse, IsNeighboursProse: isProseOfMDX, NamesNoSymbol: namesNoSymbol,
 		BindsByName: bindsByName, Refers: refers, IsForwarded: standsIn, Relied: relied, ImportedBy: importedBy,
 	},
 	Traces: traces, FolderFile: "index",

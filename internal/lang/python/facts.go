@@ -24,6 +24,8 @@ type frame struct {
 	outer    []facts.NameID // declared global or nonlocal
 	returns  []facts.ExprID
 	yields   []facts.ExprID
+	splatted facts.ExprID // the latest name that a call has after "**"
+	splatTo  facts.ExprID // and what it calls
 }
 
 // Links implements facts.Linker.

@@ -145,21 +145,39 @@ func (l *linker) function(n syntax.Node, d decorators) facts.ExprID {
 		l.class, l.receiver = outer.home, params[0].Name
 	}
 	injected := d.flags&facts.Provider != 0 || bytes.HasPrefix(n.Field("name").Bytes(), []byte("test"))
+	var last facts.BindingID
 	for _, param := range params {
 		if injected && param.Kind == facts.BindParameter && param.Flags == 0 {
 			param.Value = l.Add(facts.Expr{Op: facts.OpInjected, Role: facts.RoleRead, Name: param.Name, At: param.At})
 		}
-		l.Bind(param)
+		last = l.Bind(param)
 	}
+	first := len(l.Links().Exprs)
 	if n.Kind() == "lambda" {
 		l.returns = append(l.returns, l.expr(n.Field("body")))
 	} else {
 		l.statement(n.Field("body"))
 	}
+	l.markForwarded(last, first)
 	l.closeFunction(n, d.flags&facts.Static)
 	body := l.home
 	l.Scope, l.frame = around, outer
 	return l.Add(facts.Expr{Op: facts.OpBody, N: int32(body)})
+}
+
+// markForwarded knows a "**kwargs" that the body, whose expressions start at first, uses only as the "**kwargs" of one call.
+func (l *linker) markForwarded(parameter facts.BindingID, first int) {
+	links, p := l.Links(), l.BindingAt(parameter)
+	if l.splatTo == 0 || p.Flags&facts.Variadic == 0 || l.ExprAt(l.splatted).Name != p.Name ||
+		slices.ContainsFunc(links.Bindings[parameter+1:], func(b facts.Binding) bool { return b.Name == p.Name }) {
+		return
+	}
+	for i, e := range links.Exprs[first:] {
+		if e.Op == facts.OpName && e.Name == p.Name && facts.ExprID(first+i) != l.splatted {
+			return
+		}
+	}
+	p.Flags, p.Value = p.Flags|facts.Forwarded, l.splatTo
 }
 
 func (l *linker) closeFunction(n syntax.Node, flags facts.LinkFlags) {

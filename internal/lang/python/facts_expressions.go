@@ -146,6 +146,10 @@ func (l *linker) call(n syntax.Node) facts.ExprID {
 }
 
 func (l *linker) argument(n syntax.Node, callee facts.ExprID) facts.ExprID {
+	if name := n.FirstNamed(); n.Kind() == "dictionary_splat" && name.Kind() == "identifier" {
+		l.splatted, l.splatTo = l.expr(name), callee
+		return 0
+	}
 	if n.Kind() != "keyword_argument" {
 		return l.expr(n)
 	}

@@ -2,6 +2,7 @@ package python
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,8 +22,11 @@ var (
 	// A section of Google's or NumPy's style, and what follows a name at the start of one of its entries.
 	section = rules.Pattern(`(?m)^[ \t]*(\w[\w ]*)(?::[ \t]*\r?$|\r?\n[ \t]*-{3,})`)
 	entry   = rules.Pattern(`^(?:\s*(?:\(.*\))?\s*:|\s*$)`)
-	// dynamic finds code that reads or writes the attributes of its object by computed names.
-	dynamic = rules.Pattern(`\b(?:[gs]etattr\(\s*(?:self|cls)\s*,\s*[^'"\s]|vars\(self\)|self\.__dict__)`)
+	// computedName finds code that reads or writes an attribute of its object by a name that is not spelled out, and what the name starts with.
+	computedName = rules.Pattern(`\b[gs]etattr\(\s*(?:self|cls)\s*,\s*(?:f["'](\w*)|["'](\w*)[^"']*["']\s*[+%.]|(\w+)|[^'"\s])`)
+	ownDict      = rules.Pattern(`\bvars\(self\)|\bself\.__dict__`)
+	// storesKeys finds code that may make attributes of the keywords that it is given.
+	storesKeys = rules.Pattern(`\bsetattr\(\s*(?:self|cls)\s*,\s*[^'"\s]|(?:\bvars\(self\)|\bself\.__dict__)\s*(?:\.update|\.setdefault|\[|\|?=)`)
 )
 
 // claims knows the tags of docstrings, __slots__, __match_args__ and the names that parametrize lists.
@@ -105,7 +109,13 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 		return reachOf(subject.Graph, subject.Functions, subject.Name, positionOf(subject)).mayCarry
 	}
 	class := subject.Type()
-	isDynamic := class.Sym.N != facts.ModuleIndex && slices.ContainsFunc(relatives(class), func(c rules.Symbol) bool { return dynamic().MatchString(c.Text()) })
+	var isDynamic, takesKeywords bool
+	if class.Sym.N != facts.ModuleIndex {
+		for _, relative := range relatives(class) {
+			code := relative.Text()
+			isDynamic, takesKeywords = isDynamic || mayCompute(code, subject.Name), takesKeywords || storesKeys().MatchString(code)
+		}
+	}
 	var constructor reach
 	if subject.Flags&facts.Assigned == 0 && strings.HasPrefix(subject.Signature, subject.Name+":") && class.Sym.N != facts.ModuleIndex {
 		constructor = reachOf(subject.Graph, []index.Sym{class.Sym}, subject.Name, math.MaxInt32)
@@ -119,9 +129,22 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 			return s.Fills("string") && (isDynamic || isMember || constructor.spread || namesAttribute(s)) || isInText(s, class.Name)
 		}
 		return slices.ContainsFunc(s.Uses, func(use graph.Use) bool {
-			return use.Swallowed && (len(use.Declarations) > 0 && slices.Contains(subject.Places, use.Declarations[0]) || isDynamic)
+			return use.Swallowed && (len(use.Declarations) > 0 && slices.Contains(subject.Places, use.Declarations[0]) || isDynamic && takesKeywords)
 		})
 	}
+}
+
+// mayCompute reports whether the code of a class may come to an attribute's name without spelling it.
+// One that it builds from another start, as in f"visit_{kind}", is not it.
+func mayCompute(code, name string) bool {
+	return ownDict().MatchString(code) || slices.ContainsFunc(computedName().FindAllStringSubmatch(code, -1), func(m []string) bool {
+		if m[3] == "" {
+			return strings.HasPrefix(name, m[1]+m[2])
+		}
+		// A variable counts by what is assigned to it, if nothing else binds its name.
+		bindings := regexp.MustCompile(`(?m)^.*\b(?:def|for|as|lambda)\b.*\b`+m[3]+`\b|^\s*`+m[3]+`\s*[,:]|\b`+m[3]+`\s*=\s*(?:f?["'](\w*))?`).FindAllStringSubmatch(code, -1)
+		return len(bindings) == 0 || slices.ContainsFunc(bindings, func(binding []string) bool { return strings.HasPrefix(name, binding[1]) })
+	})
 }
 
 // relatives lists a class with its ancestors and descendants.

@@ -124,20 +124,34 @@ func mayLeaveToSpread(arguments syntax.Node, name string, position int) bool {
 // reachOf looks at every use of some functions or classes, for their parameter of a name and position.
 func reachOf(g *graph.Graph, callables []index.Sym, name string, position int) (r reach) {
 	trees := map[index.FileID]func(int) syntax.Node{}
-	look := func(file index.FileID, offset int) {
+	callables = slices.Clone(callables)
+	own := len(callables)
+	look := func(file index.FileID, offset, position int) {
 		n := eval.Remember(trees, file, func(id index.FileID) func(int) syntax.Node { return rules.File{View: g.View(), ID: id}.Nodes() })(offset)
 		if n.FieldName() == "attribute" {
 			n = n.Parent()
 		}
 		switch holder := n.Parent(); {
 		case n.FieldName() == "function":
-			r.spread = r.spread || mayLeaveToSpread(holder.Field("arguments"), name, position)
+			arguments := holder.Field("arguments")
+			if !mayLeaveToSpread(arguments, name, position) {
+				break
+			}
+			if forwarder, ok := g.Forwarder(graph.Place{File: file, Offset: offset}); !ok || strings.Count(arguments.Text(), "**") > 1 || hasOpaqueDecorator(g, forwarder) {
+				r.spread = true
+			} else if !slices.Contains(callables, forwarder) {
+				callables = append(callables, forwarder)
+			}
 		case n.FieldName() == "object", n.FieldName() == "name", isArgument(n, "isinstance", "issubclass"), holder.FieldName() == "superclasses", inAnnotation(n):
 		default:
 			r.handed = true
 		}
 	}
-	for _, sym := range callables {
+	for i := 0; i < len(callables); i++ { // which grows by those that pass their keywords on
+		sym, position := callables[i], position
+		if i >= own {
+			position = math.MaxInt32
+		}
 		s := rules.SymbolOf(g, sym)
 		users := []index.Sym{sym}
 		if s.Kind == api.KindConstructor {
@@ -147,16 +161,23 @@ func reachOf(g *graph.Graph, callables []index.Sym, name string, position int) (
 		r.names, r.handed = append(r.names, s.Name), r.handed || s.Name == "__call__" || s.Name == "__new__"
 		for _, user := range users {
 			for _, edge := range g.In(user) {
-				look(edge.File, edge.Offset)
+				look(edge.File, edge.Offset, position)
 			}
 		}
 		for _, use := range g.Uses(s.Name) {
 			if use.Binds == graph.BindsUnknown && use.Role == facts.RoleCall {
-				look(use.File, use.Span.Start)
+				look(use.File, use.Span.Start, position)
 			}
 		}
 	}
 	return r
+}
+
+// hasOpaqueDecorator reports whether a decorator may give a function keywords of its own.
+func hasOpaqueDecorator(g *graph.Graph, function index.Sym) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(rules.SymbolOf(g, function).Marks(), isNoNamePart), func(mark string) bool {
+		return strings.HasPrefix(mark, "@") && !transparent.Has(eval.LastWord(mark[1:]))
+	})
 }
 
 func inAnnotation(n syntax.Node) bool {
@@ -186,7 +207,7 @@ func (r reach) mayCarry(s rules.InnerSite) bool {
 	case use.Binds == graph.BindsExternal && !use.Swallowed:
 		return r.spread && isArgument(s.Node.Parent(), "dict", "update", "partial", "partialmethod")
 	case use.Swallowed:
-		return r.spread || r.handed
+		return r.spread || r.handed || named(callee)
 	}
 	return len(use.Declarations) == 0 && (r.spread || r.handed || named(callee) || callee.Kind() == "call" || string(lastName(callee)) == "__class__")
 }

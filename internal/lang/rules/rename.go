@@ -81,6 +81,8 @@ type Rename struct {
 	Respell func(s Site, e text.Edit) text.Edit
 	// IsProse reports whether a site outside all comments and strings is text for people.
 	IsProse Check[Site]
+	// IsNeighboursProse is the same for a site in one of Neighbours.
+	IsNeighboursProse Check[Site]
 	// NamesNoSymbol reports whether a site in code stands where no symbol can be meant, as a label does.
 	NamesNoSymbol Check[Site]
 }
