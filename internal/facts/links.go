@@ -90,7 +90,7 @@ const (
 	BindTypeParam                    // Type is its bound, Value its default
 	BindAlias                        // an import or export: another name for what Value names
 	BindStar                         // has no name; brings in every member of Value
-	BindNarrow                       // no declaration: in this scope the outer variable has Type, or is Value and has passed the call Type
+	BindNarrow                       // no declaration: in this scope the outer variable has Type, or is Value and has passed the guard Type
 )
 
 // LinkFlags are yes-or-no facts about a binding or a scope.

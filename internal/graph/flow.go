@@ -37,6 +37,7 @@ type tracing struct {
 	*Graph
 	name          string
 	rules         eval.Traced
+	files         []index.FileID
 	members       map[body][]eval.Decl
 	subtypes      map[body][]eval.Value
 	marks         map[body]marks
@@ -44,7 +45,6 @@ type tracing struct {
 	paired        map[[2]body]bool
 	readOnly      map[eval.Decl]bool
 	matchesUnseen bool // an unknown value is matched with another, or copied into it
-	blind         bool // an import is not resolved, so whatever is exported may be used unseen
 }
 
 // maxTraced is the size in bytes of the largest family that is traced, which takes about a second for each megabyte.
@@ -68,7 +68,7 @@ func (g *Graph) trace(family *eval.Family, name string) *tracing {
 			}
 		}
 		t := &tracing{
-			Graph: g, name: name, rules: rules, members: map[body][]eval.Decl{}, subtypes: map[body][]eval.Value{}, marks: map[body]marks{},
+			Graph: g, name: name, rules: rules, files: files, members: map[body][]eval.Decl{}, subtypes: map[body][]eval.Value{}, marks: map[body]marks{},
 			ties: map[Place][]eval.Decl{}, paired: map[[2]body]bool{}, readOnly: map[eval.Decl]bool{},
 		}
 		for _, pass := range []func(*eval.Unit){t.collect, t.followBindings, t.followScopes, t.followExprs} {
@@ -113,6 +113,9 @@ func (t *tracing) memberValues(v eval.Value, visit func(eval.Decl, eval.Value)) 
 func (t *tracing) lose(v eval.Value) {
 	for _, arg := range v.Args {
 		t.lose(arg)
+	}
+	if v.HasBody() && (v.Kind == eval.TypeValue || v.Kind == eval.FunctionValue) { // instances may be made of anything
+		t.mark(v, admits)
 	}
 	if !v.HasBody() || !t.mark(v, escapes|lost) {
 		return
@@ -211,6 +214,8 @@ func (t *tracing) give(from, to eval.Value) {
 			t.admit(to)
 		case !isNarrowed:
 			t.pair(part, to)
+		case part.HasBody() && part.Body().Kind == facts.ScopeObject: // where nothing is declared, no test need have been made
+			t.lose(part)
 		}
 	}
 }
@@ -260,7 +265,7 @@ func (t *tracing) pair(from, to eval.Value) {
 
 // first reports whether two bodies have not been paired before.
 func (t *tracing) first(from, to eval.Value) bool {
-	for _, side := range append([]eval.Value{to}, to.Args...) {
+	for _, side := range append([]eval.Value{to}, sidesOf(to)...) {
 		if key := [2]body{bodyOf(from), bodyOf(side)}; side.HasBody() && !t.paired[key] {
 			t.paired[key] = true
 			return true
@@ -288,18 +293,34 @@ func (t *tracing) pairFunctions(from, to eval.Value) {
 	}
 }
 
+func sidesOf(v eval.Value) []eval.Value {
+	if v.Kind == eval.BothValue {
+		return v.Args
+	}
+	return nil
+}
+
+// tieAll ties the members of some values that describe one object.
+func (t *tracing) tieAll(values []eval.Value) {
+	var all []eval.Decl
+	for _, v := range values {
+		all = append(all, t.ev.Member(v, t.name, 0).Decls...)
+	}
+	for _, d := range all {
+		t.tie(all[0], d)
+	}
+}
+
 func (t *tracing) pairObjects(from, to eval.Value) {
 	if !t.first(from, to) {
 		return
 	}
+	t.tieAll(append([]eval.Value{from, to}, sidesOf(to)...))
 	isSubtype := from.Body().Kind != facts.ScopeObject && t.ev.Derives(from, to) // lose knows those
 	isDowncast := t.ev.Derives(to, from)
 	t.memberValues(from, func(d eval.Decl, value eval.Value) {
 		switch wanted := t.ev.Member(to, d.Name(), 0); {
 		case len(wanted.Decls) > 0 && !slices.ContainsFunc(wanted.Decls, d.Is) && !t.ev.IsConstructor(d):
-			if d.Name() == t.name {
-				t.tie(d, wanted.Decls[0])
-			}
 			t.give(value, t.ev.ValueOf(wanted, d.Unit.Family))
 		case len(wanted.Decls) > 0 || isSubtype:
 		case d.Name() == t.name:

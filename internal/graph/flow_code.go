@@ -40,6 +40,10 @@ func (t *tracing) followBindings(u *eval.Unit) {
 					t.give(implementation.Body(), d.Body())
 				}
 			}
+		case b.Kind == facts.BindNarrow && b.Value != 0:
+			if before, after := t.ev.Eval(u, b.Value), t.ev.DeclValue(d); !before.Same(after) || len(before.Args) != len(after.Args) {
+				t.give(before, after)
+			}
 		case b.Kind == facts.BindFunction:
 			t.admit(t.promised(d))
 		case b.Kind != facts.BindVariable && b.Kind != facts.BindParameter:
@@ -121,17 +125,17 @@ func (t *tracing) followExprs(u *eval.Unit) {
 		e, id := &u.Exprs[i], facts.ExprID(i)
 		switch args := u.List(e.Args); e.Op {
 		case facts.OpImport:
-			t.blind = t.blind || !t.ev.Eval(u, id).Known() && !t.rules.IsAsset(u.Strings[e.Name]) || t.ev.Eval(u, id).Guess
+			if module, spec := t.ev.Eval(u, id), u.Strings[e.Name]; !module.Known() && !t.rules.IsAsset(spec) || module.Guess {
+				t.loseExports(u, spec)
+			}
+		case facts.OpBoth:
+			for _, both := range t.ev.Eval(u, id).Alternatives() {
+				t.tieAll(sidesOf(eval.InstanceOf(both)))
+			}
 		case facts.OpCall, facts.OpNew:
 			t.followCall(u, id)
 		case facts.OpGive, facts.OpAssign:
-			if e.X == 0 { // among them a loop over its keys
-				t.probe(t.ev.Eval(u, args[0]))
-			} else if e.N != 0 && isOpen(t.ev.Eval(u, e.X)) {
-				t.admit(t.ev.Eval(u, args[0]))
-				t.matchesUnseen = t.matchesUnseen || e.N == facts.Matched && isOpen(t.ev.Eval(u, args[0]))
-			}
-			t.giveExpr(u, args[0], t.ev.Eval(u, e.X))
+			t.followGive(u, e)
 		case facts.OpName, facts.OpInstance: // an assignment or a cast
 			if len(args) > 0 {
 				t.giveExpr(u, args[0], t.ev.Eval(u, id))
@@ -140,6 +144,44 @@ func (t *tracing) followExprs(u *eval.Unit) {
 			t.checkUnion(u, e.Args)
 		case facts.OpIndex, facts.OpElement, facts.OpItem:
 			t.followSubscript(u, e)
+		}
+	}
+}
+
+func (t *tracing) followGive(u *eval.Unit, e *facts.Expr) {
+	id := u.List(e.Args)[0]
+	from, to := t.ev.Eval(u, id), t.ev.Eval(u, e.X)
+	isKeyOfUnknown := func(id facts.ExprID) bool {
+		return u.Exprs[id].Op == facts.OpIndex && isOpen(t.ev.Eval(u, u.Exprs[id].X))
+	}
+	switch {
+	case e.X == 0: // as in a loop over its keys
+		t.probe(from)
+	case e.N != 0 && isOpen(to):
+		t.admit(from)
+		t.matchesUnseen = t.matchesUnseen || e.N == facts.Matched && isOpen(from)
+	case isKeyOfUnknown(e.X) && isKeyOfUnknown(id):
+		t.matchesUnseen = true
+	}
+	t.giveExpr(u, id, to)
+}
+
+// loseExports loses what a file may take by an import that is not resolved: the exports whose
+// names it has, and the default export of an index or of a file that is named as the import is.
+func (t *tracing) loseExports(importer *eval.Unit, spec string) {
+	for _, file := range t.files {
+		u := t.ev.Unit(file)
+		stem := eval.StemOf(u.Path)
+		for _, id := range u.InScope(facts.FileScope) {
+			d := eval.Decl{Unit: u, ID: id}
+			isNamed := importer.NameID(d.Name()) != 0
+			if d.Name() == facts.WholeExport || d.Name() == u.Family.DefaultExport {
+				isNamed = stem == eval.StemOf(spec) || t.rules.IsEntry(u.Path)
+			}
+			if isNamed && u != importer && d.Has(facts.Public|facts.ExportOnly) {
+				t.lose(t.ev.DeclValue(d))
+				t.admit(t.ev.DeclValue(d))
+			}
 		}
 	}
 }
@@ -209,7 +251,7 @@ func (t *tracing) followOutside(f eval.Value, args eval.Arguments, call facts.Ex
 			t.giveExpr(args.Unit, args.IDs[n], want)
 		} else if v := args.Value(n); t.rules.Matches(f) || !isInspector || v.Kind == eval.FunctionValue {
 			t.lose(v)
-			if v.HasBody() && v.Body().Kind == facts.ScopeObject && (t.rules.Matches(f) || slices.ContainsFunc(args.IDs[:n], mayBeInstance)) {
+			if v.HasBody() && v.Body().Kind == facts.ScopeObject && (t.rules.Matches(f) || !f.Foreign() || slices.ContainsFunc(args.IDs[:n], mayBeInstance)) {
 				t.admit(v)
 			}
 		}

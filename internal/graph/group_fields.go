@@ -40,13 +40,22 @@ func (g *Graph) membersAt(name string, places []Place) (members []eval.Decl) {
 	return members
 }
 
-// isUnited reports whether e selects a member from a union of known types, each of which declares it.
-func (g *Graph) isUnited(u *eval.Unit, e *facts.Expr) bool {
-	receiver := g.ev.Eval(u, e.X)
-	return receiver.Kind == eval.EitherValue && !receiver.Guess && !slices.ContainsFunc(receiver.Args, func(part eval.Value) bool {
-		d := g.ev.Member(part, u.Strings[e.Name], e.Space)
-		return d.Guess || len(d.Decls) == 0 && (!part.HasBody() && !part.IsBuiltin() || part.IsBuiltin() && u.Family.BuiltinMayHave(part, u.Strings[e.Name]))
+// isUnited reports whether e selects a member from a union of known types, which differ only in where they declare it, or lack it.
+func (g *Graph) isUnited(u *eval.Unit, id facts.ExprID) bool {
+	e := &u.Exprs[id]
+	return g.ev.Resolve(u, id).United && !slices.ContainsFunc(g.partsOf(g.ev.Eval(u, e.X)), func(part eval.Value) bool {
+		return !part.HasBody() && !part.IsBuiltin() && len(g.ev.Member(part, u.Strings[e.Name], e.Space).Decls) == 0
 	})
+}
+
+// partsOf lists what v may be, with the bounds of type parameters in their place.
+func (g *Graph) partsOf(v eval.Value) []eval.Value {
+	return v.Each(func(part eval.Value) eval.Value {
+		if part.Param != 0 {
+			return g.ev.BoundOf(part)
+		}
+		return part
+	}).Alternatives()
 }
 
 // Lookalikes lists the other members called name whose holders may be used in
@@ -132,16 +141,18 @@ func (g *Graph) mayMeetUnseen(d, want eval.Decl) bool {
 	case t == nil:
 		return true
 	case d.Scope().Kind != facts.ScopeObject:
-		return leaves && arrives || t.blind && (leaves || arrives)
+		return leaves && arrives
+	case want.Has(facts.Private) && !t.has(g.ev.Holder(want), escapes|peeked|admits):
+		return false
 	case t.has(g.ev.Holder(d), admits): // it is compared with something unknown, or merged with it
 		return true
-	case want.Scope().Kind == facts.ScopeClass && slices.ContainsFunc(g.membersOf(g.ev.Holder(want)), func(field eval.Decl) bool {
+	case want.Scope().Kind != facts.ScopeObject && slices.ContainsFunc(g.membersOf(g.ev.Holder(want)), func(field eval.Decl) bool {
 		return field.Binding().Kind == facts.BindVariable && !field.Has(facts.Optional|facts.Static) && !g.ev.Member(g.ev.Holder(d), field.Name(), 0).Resolved()
 	}):
-		// A part of an instance may only be matched with one, be copied into one, or be passed off as one.
+		// A part of a value may only be matched with one, be copied into one, or be passed off as one.
 		return leaves && (arrives || t.matchesUnseen)
 	}
-	return leaves || t.blind && arrives
+	return leaves
 }
 
 // isSealed reports whether all that have the members own are seen wherever they go.
@@ -151,17 +162,32 @@ func (g *Graph) isSealed(own []eval.Decl) bool {
 		if d.Scope().Kind == facts.ScopeClass { // an unknown instance was first a known one
 			marks &^= admits
 		}
-		return t.has(g.ev.Holder(d), marks) || t.blind && !d.Has(facts.Private)
+		return t.has(g.ev.Holder(d), marks)
 	})
 }
 
-// TakesKeys reports whether a string may come to be used as the key of one of the members at places.
-// For a private one that takes a computed key on a value that is known to have it.
-func (g *Graph) TakesKeys(name string, places []Place) bool {
+// A Reach says how a computed key can come to some members.
+type Reach uint8
+
+// The reaches.
+const (
+	ReachNone   Reach = iota // all that have them are seen wherever they go, and none meets one
+	ReachHanded              // they are private, so only code that is handed both their object and the key can
+	ReachAny
+)
+
+// KeyReach returns the Reach of the members at places.
+func (g *Graph) KeyReach(name string, places []Place) Reach {
 	own := g.membersAt(name, places)
-	return !g.isSealed(own) && (len(own) == 0 || slices.ContainsFunc(own, func(d eval.Decl) bool {
+	switch {
+	case g.isSealed(own):
+		return ReachNone
+	case len(own) > 0 && !slices.ContainsFunc(own, func(d eval.Decl) bool {
 		return !d.Has(facts.Private) || g.trace(d.Unit.Family, name).has(g.ev.Holder(d), probed)
-	}))
+	}):
+		return ReachHanded
+	}
+	return ReachAny
 }
 
 // OnlyInLiterals reports whether no type declares any of the members at places.

@@ -140,7 +140,7 @@ func (g *Graph) expressionUse(u *eval.Unit, id facts.ExprID) Use {
 	use.Span.Start, use.Role, use.Form, use.space = int(e.At), e.Role, e.Form, e.Space
 	switch e.Op {
 	case facts.OpMember:
-		use.Position, use.United = Selected, len(use.Declarations) > 1 && g.isUnited(u, e)
+		use.Position, use.United = Selected, len(use.Declarations) > 1 && g.isUnited(u, id)
 		use.receiver, use.onThis = g.ev.Eval(u, e.X), u.Exprs[e.X].Op == facts.OpSelf
 		use.astray = use.Certainty != api.CertaintyExact && isUnproven(use.receiver)
 	case facts.OpKey:
@@ -209,7 +209,7 @@ func (g *Graph) MayBe(use Use, sym index.Sym) bool {
 		return false
 	case use.United: // a test of its type may narrow a part that lacks the member to the holder of d
 		holder := g.ev.Holder(d)
-		return member && slices.ContainsFunc(use.receiver.Args, func(part eval.Value) bool {
+		return member && slices.ContainsFunc(g.partsOf(use.receiver), func(part eval.Value) bool {
 			return !holder.HasBody() || part.HasBody() && (g.ev.Derives(holder, part) || family.IsShape(part) && g.fills(holder, part))
 		})
 	case use.Position == Keyed:

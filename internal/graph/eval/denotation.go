@@ -64,6 +64,7 @@ type Denotation struct {
 	Other   Value  // what it is where it has no declaration: a module, something external
 	Guess   bool
 	Listed  bool // the only guess is which of Decls it is
+	United  bool // the only guess is which part of a union has it, so its value is that of one of Sources
 	Renamed bool // it is reached through an alias that gives it another name
 	opaque  bool // it is bound, but to nothing that is known
 }
@@ -78,7 +79,7 @@ func (d Denotation) Found() bool { return len(d.Decls) > 0 || d.Other.Known() ||
 func (d Denotation) Resolved() bool { return len(d.Decls) > 0 || d.Other.Kind == ModuleValue }
 
 func (d Denotation) guessed(guess bool) Denotation {
-	d.Guess = d.Guess || guess
+	d.Guess, d.United = d.Guess || guess, d.United && !guess
 	return d
 }
 
@@ -92,7 +93,7 @@ func (d Denotation) with(e Denotation) Denotation {
 	}
 	d.Decls, d.Sources = AddDecls(d.Decls, e.Decls), AddDecls(d.Sources, e.Sources)
 	d.Other, d.Guess, d.opaque = d.Other.Or(e.Other), d.Guess || e.Guess, d.opaque || e.opaque
-	d.Renamed = d.Renamed || e.Renamed
+	d.Renamed, d.United = d.Renamed || e.Renamed, false
 	return d
 }
 

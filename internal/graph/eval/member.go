@@ -85,11 +85,12 @@ func memberPath(v Value, name string) string {
 // those that can have such a member agree.
 func (ev *Evaluator) unionMember(v Value, name string, space facts.Space) Denotation {
 	var inside, outside Denotation
-	var doubt bool
+	var doubt, differ bool
 	for _, part := range v.Args {
 		switch d := ev.Member(part, name, space); {
 		case d.Resolved():
-			doubt = doubt || len(inside.Decls) > 0 && len(d.Decls) > 0 && !slices.ContainsFunc(inside.Decls, d.Decls[0].Is)
+			doubt = doubt || d.Guess && !d.United
+			differ = differ || d.United || len(inside.Decls) > 0 && len(d.Decls) > 0 && !slices.ContainsFunc(inside.Decls, d.Decls[0].Is)
 			inside = inside.with(d)
 		case d.Found():
 			doubt = doubt || !part.IsBuiltin()
@@ -100,13 +101,15 @@ func (ev *Evaluator) unionMember(v Value, name string, space facts.Space) Denota
 	}
 	if len(inside.Decls) > 0 {
 		family := inside.Decls[0].Unit.Family
-		return inside.guessed(doubt || slices.ContainsFunc(v.Args, func(part Value) bool { return part.IsBuiltin() && family.BuiltinMayHave(part, name) }))
+		doubt = doubt || slices.ContainsFunc(v.Args, func(part Value) bool { return part.IsBuiltin() && family.builtinMayHave(part, name) })
+		inside.Guess, inside.United = doubt || differ, differ && !doubt
+		return inside
 	}
 	return inside.with(outside).guessed(slices.ContainsFunc(v.Args, func(part Value) bool { return !part.Known() }))
 }
 
-// BuiltinMayHave reports whether the built-in v may have a member called name.
-func (f *Family) BuiltinMayHave(v Value, name string) bool {
+// builtinMayHave reports whether the built-in v may have a member called name.
+func (f *Family) builtinMayHave(v Value, name string) bool {
 	if members, known := f.BaseMembers(v.Name); known {
 		return members.Has(name)
 	}

@@ -41,8 +41,13 @@ func (d Denotation) narrowedBy(test Decl, use int32) Denotation {
 	return d
 }
 
-// Guarded returns what v is once a call with it has given the result test, and that was true.
-func (ev *Evaluator) Guarded(v, test Value) Value {
+// Guarded returns what v is once the function guard has accepted it.
+func (ev *Evaluator) Guarded(v, guard Value) Value {
+	signatures := ev.Signatures(guard)
+	if len(signatures) != 1 || !signatures[0].HasBody() || signatures[0].Body().Result == 0 {
+		return v
+	}
+	test := ev.Result(signatures[0])
 	t := test.Arg(0)
 	if !test.Is(GuardType) || test.Guess || !t.Known() || len(openParams(t, nil)) > 0 {
 		return v
@@ -54,7 +59,7 @@ func (ev *Evaluator) Guarded(v, test Value) Value {
 		switch {
 		case len(kept) > 0 && !v.Guess:
 			parts = append(parts, kept...)
-		case !isSubtype && v.HasBody() && !v.Guess: // it keeps the members that it had
+		case !isSubtype && !v.Guess && (v.HasBody() || v.Kind == EitherValue && want.HasBody() && want.Unit.Family.IsShape(want)): // it keeps its members
 			parts = append(parts, Both(v, want))
 		default:
 			parts = append(parts, want)

@@ -128,6 +128,8 @@ type Rules interface {
 type Traced interface {
 	// ShowsFlows reports whether that holds for a file.
 	ShowsFlows(path string) bool
+	// IsEntry reports whether a file may be imported by the name of its folder or package.
+	IsEntry(path string) bool
 	// IsAsset reports whether an import path names a file without code.
 	IsAsset(spec string) bool
 	// Inspects reports whether the external function f neither reads a member of its arguments by name nor lets them go on unseen.

@@ -233,7 +233,7 @@ func Both(values ...Value) Value {
 
 // InstanceOf returns a value of the type t.
 func InstanceOf(t Value) Value {
-	return t.Each(func(t Value) Value {
+	return withoutNamespaces(t).Each(func(t Value) Value {
 		switch {
 		case t.Is(facts.AnyType):
 			return Value{}
@@ -244,6 +244,22 @@ func InstanceOf(t Value) Value {
 		}
 		return t
 	})
+}
+
+// withoutNamespaces leaves out each module that shares its name with a class or interface, as no instance has its members.
+func withoutNamespaces(t Value) Value {
+	isDeclared := func(v Value) bool { return v.Kind == TypeValue && v.HasBody() && v.Body().Kind != facts.ScopeObject }
+	switch {
+	case t.Kind == BothValue && slices.ContainsFunc(t.Args, isDeclared):
+		return Both(Filter(t.Args, func(part Value) bool { return part.Kind != ModuleValue })...).Guessed(t.Guess)
+	case t.Kind == EitherValue && slices.ContainsFunc(t.Args, func(part Value) bool { return part.Kind == BothValue }):
+		parts := make([]Value, len(t.Args))
+		for i, part := range t.Args {
+			parts[i] = withoutNamespaces(part)
+		}
+		t.Args = parts
+	}
+	return t
 }
 
 // TypeOf undoes InstanceOf.

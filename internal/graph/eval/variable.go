@@ -31,7 +31,7 @@ func (ev *Evaluator) ValueOf(d Denotation, family *Family) Value {
 	if other.Kind == ModuleValue || other.Kind == BothValue {
 		v = Both(other, v)
 	}
-	return v.Guessed(d.Guess)
+	return v.Guessed(d.Guess && !d.United)
 }
 
 // variableValue returns the value of the bindings of one name in one scope.

@@ -13,10 +13,11 @@ import (
 type linker struct {
 	*facts.Builder
 	frame
-	typed    bool            // TypeScript, where fields are declared and never just assigned
-	ambient  bool            // in a declared namespace, which exports everything
-	export   facts.LinkFlags // for what the current statement declares in home
-	imported facts.ExprID    // the module of the latest import(…)
+	typed     bool            // TypeScript, where fields are declared and never just assigned
+	ambient   bool            // in a declared namespace, which exports everything
+	export    facts.LinkFlags // for what the current statement declares in home
+	decorated bool            // a decorator has been read since the last class ended
+	imported  facts.ExprID    // the module of the latest import(…)
 	// ownRequire is set if the file may define "require", whose calls are then uses of that too.
 	ownRequire bool
 }

@@ -214,6 +214,7 @@ func (l *linker) decorators(n syntax.Node) {
 	for child := range n.Children() {
 		if child.Kind() == "decorator" {
 			l.SetRole(l.expr(child.FirstNamed(), 0), facts.RoleCall)
+			l.decorated = true
 		}
 	}
 }
@@ -230,7 +231,12 @@ func (l *linker) class(n syntax.Node) facts.ExprID {
 	l.ScopeAt(scope).Exprs = l.List(bases...)
 	l.decorators(n.Field("body"))
 	l.members(n.Field("body"))
-	return l.CloseBody()
+	class := l.CloseBody()
+	if l.decorated {
+		l.give(class, 0)
+		l.decorated = false
+	}
+	return class
 }
 
 func (l *linker) heritage(n syntax.Node) (bases []facts.ExprID) {

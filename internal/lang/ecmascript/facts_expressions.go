@@ -41,7 +41,9 @@ func (l *linker) expr(n syntax.Node, want facts.ExprID) facts.ExprID {
 		return l.call(n)
 	case "string":
 		return l.Literal("string")
-	case "number", "true", "false", "regex":
+	case "regex":
+		return l.Literal("regex")
+	case "number", "true", "false":
 		return l.Literal("number")
 	case "null", "undefined":
 		return l.Literal(facts.NullType)

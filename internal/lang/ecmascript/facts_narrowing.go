@@ -93,7 +93,7 @@ func (l *linker) narrow(tests []syntax.Node, from int) {
 	for _, test := range tests {
 		b := facts.Binding{Kind: facts.BindNarrow, From: int32(from)}
 		if test.Kind() == "call_expression" {
-			b.Value, b.Type = l.again(test.Field("arguments").FirstNamed()), l.Apply(facts.OpCall, l.again(test.Field("function")))
+			b.Value, b.Type = l.again(test.Field("arguments").FirstNamed()), l.again(test.Field("function"))
 			b.Name = l.ExprAt(b.Value).Name
 		} else {
 			b.Name, _ = l.named(test.Field("left"))

@@ -119,20 +119,34 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 	if !subject.IsField() {
 		return nil
 	}
-	takesKeys := sync.OnceValue(func() bool { return subject.Graph.TakesKeys(subject.Name, subject.Places) })
+	reach := sync.OnceValue(func() graph.Reach { return subject.Graph.KeyReach(subject.Name, subject.Places) })
+	mayArrive := func(s rules.InnerSite) bool {
+		return namesProperty(s) || reach() == graph.ReachAny || reach() == graph.ReachHanded && followsArgument(s)
+	}
 	return func(s rules.InnerSite) bool {
-		return s.InString() && (mayBeKey(s) && (namesProperty(s) || takesKeys()) || inSnapshot(s)) ||
+		return s.InString() && (mayBeKey(s) && mayArrive(s) || inSnapshot(s)) ||
 			subject.Format != "" && s.IsData() && !s.Fills("string")
 	}
 }
 
-// namesProperty reports whether a string is given to a function that is known to take the names of properties.
-func namesProperty(s rules.InnerSite) bool {
+// keyArgument returns the string of a site, or the list that holds it.
+func keyArgument(s rules.InnerSite) syntax.Node {
 	str := s.Node.Parent()
 	if str.Parent().Kind() == "array" {
-		str = str.Parent()
+		return str.Parent()
 	}
-	return rules.IsArgument(str, "arguments", "get", "set", "has", "keys", "omit", "pick", "property", "propertyVal", "ownProperty", "toHaveProperty")
+	return str
+}
+
+// namesProperty reports whether a string is given to a function that is known to take the names of properties.
+func namesProperty(s rules.InnerSite) bool {
+	return rules.IsArgument(keyArgument(s), "arguments", "keys", "omit", "pick", "property", "propertyVal", "ownProperty", "toHaveProperty")
+}
+
+// followsArgument reports whether a string is an argument after one that may be an object.
+func followsArgument(s rules.InnerSite) bool {
+	arguments := keyArgument(s).Parent()
+	return arguments.Kind() == "arguments" && arguments.FirstNamed() != keyArgument(s) && arguments.FirstNamed().Kind() != "string"
 }
 
 // mayBeKey reports whether a string is the name, or a path that has it, in a list or as an argument.

@@ -103,7 +103,9 @@ func (r *resolver) BaseMembers(name string) (eval.WordList, bool) {
 		return emitterMembers + streamMembers, true
 	case "string", "number", eval.GuardType: // a declared "string" stands for any primitive
 		return primitiveMembers, true
-	case facts.ListType:
+	case "regex":
+		return " dotAll exec flags global ignoreCase lastIndex multiline source sticky test toString unicode ", true
+	case facts.ListType, facts.TupleType:
 		return listMembers, true
 	case "EventTarget":
 		return " addEventListener dispatchEvent removeEventListener ", true
@@ -167,9 +169,9 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 	}
 	switch f.Name {
 	case "list.find", "list.findLast":
-		return ev.Guarded(f.Arg(0), mapped()), true
+		return ev.Guarded(f.Arg(0), args.Value(0)), true
 	case "list.filter":
-		return list(ev.Guarded(f.Arg(0), mapped()))
+		return list(ev.Guarded(f.Arg(0), args.Value(0)))
 	case "function.bind", "list.at", "list.pop", "list.shift":
 		return f.Arg(0), true
 	case "map.get":
@@ -201,6 +203,10 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 		return args.Value(0), true
 	case "promise.resolve":
 		return promise(args.Value(0))
+	case "promise.all":
+		if v := args.Value(0); v.Is(facts.ListType) {
+			return promise(eval.Builtin(facts.ListType, v.Arg(0).Each(eval.Awaited)))
+		}
 	case "promise.then":
 		return promise(mapped())
 	case "promise.catch", "promise.finally":
@@ -221,7 +227,7 @@ func loadsModule(name string) bool {
 // isOpaqueCall reports whether a built-in is known to return nothing of what it is given.
 func isOpaqueCall(name string) bool {
 	receiver, _, _ := strings.Cut(name, ".")
-	return eval.WordList(" string number JSON Math Date String Number RegExp URL URLSearchParams Request Response Headers Error " +
+	return eval.WordList(" string number regex JSON Math Date String Number RegExp URL URLSearchParams Request Response Headers Error " +
 		"TextEncoder TextDecoder Uint8Array Buffer FormData Blob fetch ").Has(receiver)
 }
 
@@ -232,7 +238,7 @@ func (r *resolver) OutsideParameter(f eval.Value, n int) eval.Value {
 	}
 	receiver, method, _ := strings.Cut(f.Name, ".")
 	switch {
-	case receiver == facts.ListType && (method == "push" || method == "unshift"), f.Name == "set.add":
+	case receiver == facts.ListType && (method == "push" || method == "unshift" || method == "splice" && n > 1 || method == "includes" || method == "indexOf"), f.Name == "set.add":
 		return f.Arg(0)
 	case f.Name == "map.set":
 		return f.Arg(n)
@@ -283,10 +289,9 @@ const streamMembers eval.WordList = " _construct _destroy _final _flush _isStdio
 	"some take toArray uncork unpipe unshift wrap writable writableAborted writableBuffer writableCorked writableEnded writableFinished " +
 	"writableHighWaterMark writableLength writableNeedDrain writableObjectMode write "
 
-const primitiveMembers eval.WordList = " at charAt charCodeAt codePointAt concat description dotAll endsWith exec flags global ignoreCase includes " +
-	"indexOf lastIndex lastIndexOf length localeCompare match matchAll multiline normalize padEnd padStart repeat replace replaceAll search " +
-	"slice source split startsWith sticky substr substring test toFixed toLowerCase toPrecision toString toUpperCase trim trimEnd trimStart " +
-	"unicode valueOf "
+const primitiveMembers eval.WordList = " at charAt charCodeAt codePointAt concat description endsWith includes indexOf lastIndexOf length " +
+	"localeCompare match matchAll normalize padEnd padStart repeat replace replaceAll search slice split startsWith substr substring " +
+	"toFixed toLowerCase toPrecision toString toUpperCase trim trimEnd trimStart valueOf "
 
 const listMembers eval.WordList = " at concat copyWithin entries every fill filter find findIndex findLast findLastIndex flat flatMap forEach " +
 	"includes indexOf join keys lastIndexOf length map pop push reduce reduceRight reverse shift slice some sort splice toLocaleString " +

@@ -16,6 +16,11 @@ func (*resolver) ShowsFlows(file string) bool {
 	return slices.ContainsFunc([]Language{JavaScript, CommonJS, TypeScript, TSX}, func(l Language) bool { return slices.Contains(l.Extensions(), path.Ext(file)) })
 }
 
+func (*resolver) IsEntry(file string) bool {
+	stem := eval.StemOf(file)
+	return stem == "index" || stem == "main" || strings.Count(file, "/") < 2
+}
+
 func (*resolver) IsAsset(spec string) bool {
 	return eval.WordList(" .css .gif .jpg .json .less .png .scss .svg .txt .wasm ").Has(path.Ext(spec))
 }
