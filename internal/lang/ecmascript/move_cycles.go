@@ -12,6 +12,7 @@ import (
 	"github.com/ctx/ctx/internal/graph/eval"
 	"github.com/ctx/ctx/internal/index"
 	"github.com/ctx/ctx/internal/lang/moving"
+	"github.com/ctx/ctx/internal/lang/rules"
 )
 
 // Modules may import each other, as long as none uses the other's values while it is loaded and the other is not.
@@ -114,6 +115,13 @@ func (l *loading) cycleOf(name string) (cycle []string) {
 	return append(cycle, name)
 }
 
+// keepSorted keeps the sorted imports of a file sorted, unless it lies on a cycle, whose loading depends on their order.
+func (p *paths) keepSorted(f *moving.File) {
+	if !slices.ContainsFunc(p.loading.importsOf(f.Path), func(next string) bool { return moving.Route(next, f.Path, p.loading.importsOf) != nil }) {
+		f.KeepSorted(sortedImports)
+	}
+}
+
 // A failure is a value that a module uses while it is loaded, and that is not there yet.
 type failure struct{ user, name, owner string }
 
@@ -131,13 +139,47 @@ func (l *loading) failures(entry string, cycle []string) (failures []failure) {
 		}
 		finished[name] = true
 		for _, s := range l.usedAtLoad(name) {
-			if owner := l.g.View().Path(s.File); slices.Contains(cycle, owner) && !finished[owner] {
+			if owner := l.g.View().Path(s.File); slices.Contains(cycle, owner) && !finished[owner] && !l.isReadyAtOnce(s) {
 				failures = append(failures, failure{name, l.g.View().Symbol(s).Qualified, owner})
 			}
 		}
 	}
 	load(entry)
 	return failures
+}
+
+var functionDeclaration = rules.Pattern(`^(?:export )?(?:default )?(?:async )?function\b`)
+
+// isReadyAtOnce reports whether a symbol works before its module has run: it is an exported function declaration, which is
+// hoisted, and leads to nothing of its module but others. Not every compiler of TypeScript hoists the export.
+func (l *loading) isReadyAtOnce(exported index.Sym) bool {
+	view := l.g.View()
+	if isTypeScript(view.Path(exported.File)) || !strings.HasPrefix(view.Symbol(exported).Signature, "export ") {
+		return false
+	}
+	reached := []index.Sym{exported}
+	for i := 0; i < len(reached); i++ { // it grows
+		s := view.Symbol(reached[i])
+		if reached[i].File != exported.File || !functionDeclaration().MatchString(s.Signature) {
+			return false
+		}
+		for _, r := range l.referencesOf(exported.File) {
+			switch {
+			case !r.Free || !s.Span.Contains(r.Span.Start) || !l.binds(exported.File, r.Name):
+			case len(r.Targets) != 1:
+				return false
+			case !slices.Contains(reached, r.Targets[0]):
+				reached = append(reached, r.Targets[0])
+			}
+		}
+	}
+	return true
+}
+
+// binds reports whether the top level of a file defines or imports a name.
+func (l *loading) binds(id index.FileID, name string) bool {
+	links := l.g.View().Links(id)
+	return slices.ContainsFunc(links.Bindings, func(b facts.Binding) bool { return b.Scope == facts.FileScope && links.Strings[b.Name] == name })
 }
 
 // usedAtLoad lists the top-level values that loading a module may use, through any calls.

@@ -144,7 +144,7 @@ func (p *paths) follow(f *moving.File) {
 		case !isRelative(l.spec()) && p.isNamedEntry(l):
 		default:
 			if spec, ok := p.spell(f.NewPath(), w.NewPath(l.target), l); ok {
-				f.KeepSorted(sortedImports)
+				p.keepSorted(f)
 				f.Replace(l.content(), spec)
 			} else {
 				f.Doubt(l.content(), "", "the file is imported from another package, by a path that will not reach it")

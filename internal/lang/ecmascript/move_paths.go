@@ -8,7 +8,6 @@ import (
 
 	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/facts/syntax"
-	"github.com/ctx/ctx/internal/graph/eval"
 	"github.com/ctx/ctx/internal/lang/moving"
 )
 
@@ -53,9 +52,13 @@ func namesModule(str syntax.Node) bool {
 type paths struct {
 	w       *moving.Work
 	modules nodeModules
+	loading *loading // of the tree before the move
 }
 
-func newPaths(w *moving.Work) *paths { return &paths{w, newNodeModules(eval.New(w.View))} }
+func newPaths(w *moving.Work) *paths {
+	l := newLoading(w.Graph)
+	return &paths{w, l.modules, l}
+}
 
 func isRelative(spec string) bool {
 	return spec == "." || spec == ".." || strings.HasPrefix(spec, "./") || strings.HasPrefix(spec, "../")

@@ -122,7 +122,7 @@ func (m *symbolMove) redirectImport(l link, line importLine, spec string) {
 			m.unalias(it)
 		}
 	case len(gone) == len(line.items) && !joins && !renamed:
-		user.KeepSorted(sortedImports)
+		m.keepSorted(user)
 		user.Replace(l.content(), spec)
 	case joins && !line.require && line.node.Parent().Kind() == "program":
 		removeImports(user, nodes)
@@ -130,7 +130,7 @@ func (m *symbolMove) redirectImport(l link, line importLine, spec string) {
 			user.Import(styleOfFile(user).single(it, requote(l, spec), false, line.attributes))
 		}
 	default:
-		user.KeepSorted(sortedImports)
+		m.keepSorted(user)
 		removeImports(user, nodes)
 		line.items = gone
 		user.InsertBelow(line.node.Span(), strings.Replace(styleOfFile(user).statement(&line), unquoted(l.node)+l.node.Last().Text(), spec+l.node.Last().Text(), 1))
@@ -192,7 +192,7 @@ func (m *symbolMove) redirectMembers(l link, it importItem, stmt syntax.Node, sp
 				name = freshName(user, wordOf(m.to.Path))
 				require := stmt.Kind() != "import_statement"
 				user.InsertBelow(stmt.Span(), styleOfFile(user).single(importItem{export: it.export, local: name, typeOnly: it.typeOnly}, requote(l, spec), require, ""))
-				user.KeepSorted(sortedImports)
+				m.keepSorted(user)
 				user.Release(it.local)
 			}
 			user.Replace(r.Span, name)
