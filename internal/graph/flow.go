@@ -27,7 +27,6 @@ const (
 	escapes  marks = 1 << iota // the member may be reached unseen
 	lost                       // so may all that it holds, takes or returns
 	peeked                     // its members are selected from a parameter without a type
-	probed                     // a member is taken from it by a computed key
 	admits                     // an unknown value is used as it
 	admitted                   // and so as all that it holds or returns
 )
@@ -41,6 +40,7 @@ type tracing struct {
 	members       map[body][]eval.Decl
 	subtypes      map[body][]eval.Value
 	marks         map[body]marks
+	probers       map[body][]index.FileID // where its members are taken by computed keys
 	ties          map[Place][]eval.Decl
 	paired        map[[2]body]bool
 	readOnly      map[eval.Decl]bool
@@ -69,7 +69,7 @@ func (g *Graph) trace(family *eval.Family, name string) *tracing {
 		}
 		t := &tracing{
 			Graph: g, name: name, rules: rules, files: files, members: map[body][]eval.Decl{}, subtypes: map[body][]eval.Value{}, marks: map[body]marks{},
-			ties: map[Place][]eval.Decl{}, paired: map[[2]body]bool{}, readOnly: map[eval.Decl]bool{},
+			probers: map[body][]index.FileID{}, ties: map[Place][]eval.Decl{}, paired: map[[2]body]bool{}, readOnly: map[eval.Decl]bool{},
 		}
 		for _, pass := range []func(*eval.Unit){t.collect, t.followBindings, t.followScopes, t.followExprs} {
 			for _, file := range files {

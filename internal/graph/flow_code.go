@@ -156,7 +156,7 @@ func (t *tracing) followGive(u *eval.Unit, e *facts.Expr) {
 	}
 	switch {
 	case e.X == 0: // as in a loop over its keys
-		t.probe(from)
+		t.probe(u, from)
 	case e.N != 0 && isOpen(to):
 		t.admit(from)
 		t.matchesUnseen = t.matchesUnseen || e.N == facts.Matched && isOpen(from)
@@ -204,18 +204,26 @@ func (t *tracing) followSubscript(u *eval.Unit, e *facts.Expr) {
 				t.admit(t.ev.Eval(u, arg))
 			}
 		case !t.ev.Keyed(u, e, x).Resolved():
-			t.probe(x)
+			t.probe(u, x)
 			t.admit(x)
 		}
 	}
 }
 
 // probe loses v to code that takes its members by computed keys.
-func (t *tracing) probe(v eval.Value) {
+func (t *tracing) probe(u *eval.Unit, v eval.Value) {
 	t.lose(v)
-	for _, part := range eval.Filter(v.Alternatives(), eval.Value.HasBody) {
+	for _, part := range t.partsOf(v) {
+		for _, side := range sidesOf(part) {
+			t.probe(u, side)
+		}
+		if !part.HasBody() {
+			continue
+		}
 		for _, relative := range slices.Concat(t.ev.Lineage(part), t.subtypes[bodyOf(part)]) {
-			t.mark(relative, probed)
+			if key := bodyOf(relative); !slices.Contains(t.probers[key], u.ID) {
+				t.probers[key] = append(t.probers[key], u.ID)
+			}
 		}
 	}
 }
@@ -246,6 +254,9 @@ func (t *tracing) followCall(u *eval.Unit, id facts.ExprID) {
 func (t *tracing) followOutside(f eval.Value, args eval.Arguments, call facts.ExprID) {
 	mayBeInstance := func(id facts.ExprID) bool { return !t.ev.Eval(args.Unit, id).Foreign() }
 	isInspector := !f.Guess && t.rules.Inspects(f)
+	if t.rules.ListsKeys(f) {
+		t.probe(args.Unit, args.Value(0))
+	}
 	for n := range args.IDs {
 		if want := args.Unit.Family.OutsideParameter(f, n); want.Kind != eval.ExternalValue {
 			t.giveExpr(args.Unit, args.IDs[n], want)

@@ -182,12 +182,26 @@ func (g *Graph) KeyReach(name string, places []Place) Reach {
 	switch {
 	case g.isSealed(own):
 		return ReachNone
-	case len(own) > 0 && !slices.ContainsFunc(own, func(d eval.Decl) bool {
-		return !d.Has(facts.Private) || g.trace(d.Unit.Family, name).has(g.ev.Holder(d), probed)
-	}):
+	case len(own) > 0 && !slices.ContainsFunc(own, func(d eval.Decl) bool { return !d.Has(facts.Private) }) && len(g.Probers(name, places)) == 0:
 		return ReachHanded
 	}
 	return ReachAny
+}
+
+// Probers lists the files that take members by computed keys from what has one of those at places.
+// Where values are not followed, it lists all that name the member or its holder.
+func (g *Graph) Probers(name string, places []Place) (files []index.FileID) {
+	for _, d := range g.membersAt(name, places) {
+		holder := g.ev.Holder(d)
+		if t := g.trace(d.Unit.Family, name); t != nil {
+			files = append(files, t.probers[bodyOf(holder)]...)
+		} else if owner, ok := holder.Owner(); ok {
+			files = slices.Concat(files, g.view.Mentioning(name), g.view.Mentioning(owner.Name()))
+		} else {
+			files = append(files, g.view.Mentioning(name)...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(files)))
 }
 
 // OnlyInLiterals reports whether no type declares any of the members at places.

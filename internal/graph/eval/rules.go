@@ -134,6 +134,8 @@ type Traced interface {
 	IsAsset(spec string) bool
 	// Inspects reports whether the external function f neither reads a member of its arguments by name nor lets them go on unseen.
 	Inspects(f Value) bool
+	// ListsKeys reports whether the external function f gives the names of the members of its argument.
+	ListsKeys(f Value) bool
 	// Matches reports whether the external function f compares its arguments with values that the call does not show.
 	Matches(f Value) bool
 	// IsUniqueKey reports whether the constant d holds a key that no string can spell.

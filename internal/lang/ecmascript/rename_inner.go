@@ -13,6 +13,7 @@ import (
 	"github.com/ctx/ctx/internal/facts/syntax"
 	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/graph/eval"
+	"github.com/ctx/ctx/internal/index"
 	"github.com/ctx/ctx/internal/lang/rules"
 )
 
@@ -188,4 +189,19 @@ func isKey(n syntax.Node) bool {
 // inSnapshot reports whether a site is a key in the printed form of an object that a test expects.
 func inSnapshot(s rules.InnerSite) bool {
 	return s.IsQuoted() && strings.HasPrefix(s.After()[1:], ":") && rules.IsArgument(s.Node.Parent(), "arguments", "toMatchInlineSnapshot")
+}
+
+var changesCase = rules.Pattern(`\bto(?:Locale)?(?:Upper|Lower)Case\b|(?i:\b(?:camel|kebab|snake|pascal)_?(?:case|ize)|\bcapitalize|\bdasherize)`)
+
+// respellings knows that a file which takes a field by a computed key, and changes the case of text, may make the key from another spelling.
+func respellings(s rules.Symbol, to string) []rules.Derivative {
+	if !s.IsField() || isPrivateName(s.Name) {
+		return nil
+	}
+	mayRespell := sync.OnceValue(func() bool {
+		return slices.ContainsFunc(s.Graph.Probers(s.Name, s.Graph.FieldGroup(s.Name, s.Place()).Places), func(id index.FileID) bool {
+			return changesCase().Match(rules.File{View: s.File.View, ID: id}.Source())
+		})
+	})
+	return rules.InOtherCases(s.Name, to, func(at rules.Site) bool { return at.InData() && at.IsDelimited() && mayRespell() })
 }

@@ -32,6 +32,10 @@ func (*resolver) Inspects(f eval.Value) bool {
 		"map.get map.has set.clear set.delete set.forEach set.has Object.freeze Object.seal promise.resolve ").Has(f.Name)
 }
 
+func (*resolver) ListsKeys(f eval.Value) bool {
+	return eval.WordList(" Object.entries Object.getOwnPropertyNames Object.keys Reflect.ownKeys ").Has(f.Name)
+}
+
 // Matches holds for the assertions whose two sides the links do not relate, and for those of spies.
 func (*resolver) Matches(f eval.Value) bool {
 	const related eval.WordList = " assert deepEqual deepStrictEqual eql equal expect is notDeepEqual notDeepStrictEqual notEqual notStrictEqual ok " +

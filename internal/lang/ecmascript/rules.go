@@ -25,7 +25,7 @@ var ruleSet = rules.Set{
 		Stubs:        [][2]string{{".js", ".d.ts"}, {".jsx", ".d.ts"}, {".mjs", ".d.mts"}, {".cjs", ".d.cts"}},
 		Counterparts: counterparts, Merges: merges, Augments: augments, Shortens: shortens, Coexist: coexist,
 		IsLookup: isLookup, IsProse: isProse, IsNeighboursProse: isProseOfMDX, NamesNoSymbol: namesNoSymbol,
-		BindsByName: bindsByName, Refers: refers, IsForwarded: standsIn, Relied: relied, ImportedBy: importedBy,
+		BindsByName: bindsByName, Refers: refers, Derivatives: respellings, IsForwarded: standsIn, Relied: relied, ImportedBy: importedBy,
 	},
 	Traces: traces, FolderFile: "index",
 	Layout: rules.Layout{

@@ -134,6 +134,18 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 	}
 }
 
+var changesCase = rules.Pattern(`\.(?:lower|upper|casefold|title|capitalize)\(|\.replace\(["'][-_]["']`)
+
+// respellings knows that a class which computes the names of its attributes, and changes the case of text, may make one from another spelling.
+func respellings(s rules.Symbol, to string) []rules.Derivative {
+	if !s.IsField() || s.Type().Sym.N == facts.ModuleIndex || !slices.ContainsFunc(relatives(s.Type()), func(class rules.Symbol) bool {
+		return changesCase().MatchString(class.Text()) && mayCompute(class.Text(), s.Name)
+	}) {
+		return nil
+	}
+	return rules.InOtherCases(s.Name, to, func(at rules.Site) bool { return at.InData() && at.IsDelimited() })
+}
+
 // mayCompute reports whether the code of a class may come to an attribute's name without spelling it.
 // One that it builds from another start, as in f"visit_{kind}", is not it.
 func mayCompute(code, name string) bool {

@@ -12,7 +12,7 @@ var ruleSet = rules.Set{
 	Rename: rules.Rename{
 		AcrossFiles: true, Neighbours: []string{".pyx", ".pxd", ".pxi"}, Stubs: [][2]string{{".py", ".pyi"}},
 		Reserved: isReserved, PrivateTo: privateTo, IsLookup: isLookup, IsForwarded: isForwarded, NamesNoSymbol: namesModule,
-		BindsByName: bindsByName, Refers: refers, Examples: exampleRules, Relied: relied, ImportedBy: importedBy,
+		Derivatives: respellings, BindsByName: bindsByName, Refers: refers, Examples: exampleRules, Relied: relied, ImportedBy: importedBy,
 	},
 	Traces: traces, FolderFile: "__init__",
 	Layout: rules.Layout{DefinitionGap: 2, IndentedBlocks: true},

@@ -137,6 +137,11 @@ func (s Site) IsQuoted() bool {
 	return before != "" && after != "" && after[0] == before[len(before)-1] && strings.ContainsAny(after[:1], "\"'`")
 }
 
+// IsDelimited reports whether a site stands in text as a name does, and not as a word of a sentence: quoted, as an option, or before its value.
+func (s Site) IsDelimited() bool {
+	return s.IsQuoted() || s.IsKey() || strings.HasSuffix(s.Before(), "--") || strings.HasPrefix(s.After(), "=")
+}
+
 // IsKey reports whether the site is a key of JSON, YAML or TOML, in a string or in a file of data.
 func (s Site) IsKey() bool {
 	if !s.InData() || s.IsLast() {
@@ -157,6 +162,23 @@ func Respellings(old, to string, where Check[Site], forms ...func(string) string
 		}
 	}
 	return names
+}
+
+var wordStart = Pattern(`([a-z\d])([A-Z])`)
+
+// InOtherCases is Respellings for the usual ways to join words and to write their letters.
+func InOtherCases(old, to string, where Check[Site]) []Derivative {
+	snake := func(name string) string { return strings.ToLower(wordStart().ReplaceAllString(name, "${1}_$2")) }
+	pascal := func(name string) (joined string) {
+		for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' }) {
+			joined += UpperFirst(word)
+		}
+		return joined
+	}
+	return Respellings(old, to, where, snake, pascal, strings.ToLower, strings.ToUpper,
+		func(name string) string { return strings.ToUpper(snake(name)) },
+		func(name string) string { return strings.ReplaceAll(snake(name), "_", "-") },
+		func(name string) string { return LowerFirst(pascal(name)) })
 }
 
 // LowerFirst returns a name with its first letter in lower case.

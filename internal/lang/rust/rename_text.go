@@ -140,8 +140,6 @@ func relied(s rules.Symbol) *rules.Reliance {
 	return nil
 }
 
-var wordStart = rules.Pattern(`([a-z\d])([A-Z])`)
-
 // respellings lists what rename_all, or a parser of arguments, may make of the name of a field or variant.
 func respellings(s rules.Symbol, to string) []rules.Derivative {
 	format := ""
@@ -151,20 +149,10 @@ func respellings(s rules.Symbol, to string) []rules.Derivative {
 	if format == "" || strings.HasSuffix(format, "erialize") && !strings.Contains(s.Type().Marks(), "rename_all") {
 		return nil
 	}
-	snake := func(name string) string { return strings.ToLower(wordStart().ReplaceAllString(name, "${1}_$2")) }
-	pascal := func(name string) (joined string) {
-		for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' }) {
-			joined += rules.UpperFirst(word)
-		}
-		return joined
-	}
 	isData := func(at rules.Site) bool {
 		return at.IsKey() || at.InData() && (at.IsQuoted() || strings.HasSuffix(at.Before(), "--"))
 	}
-	return rules.Respellings(s.Name, to, isData, snake, pascal, strings.ToLower, strings.ToUpper,
-		func(name string) string { return strings.ToUpper(snake(name)) },
-		func(name string) string { return strings.ReplaceAll(snake(name), "_", "-") },
-		func(name string) string { return rules.LowerFirst(pascal(name)) })
+	return rules.InOtherCases(s.Name, to, isData)
 }
 
 // importedBy matches a path that starts with the name of the crate of f, or that of one of its modules.
