@@ -116,6 +116,12 @@ func (f *Family) builtinMayHave(v Value, name string) bool {
 	return f.IsBuiltinMember(name)
 }
 
+// lacks reports whether base is a type of the standard library that is known to have no member called name.
+func (f *Family) lacks(base Value, name string) bool {
+	members, known := f.BaseMembers(base.Name)
+	return known && !base.Guess && !base.Dependency && !members.Has(name) && !f.IsObjectMember(name)
+}
+
 // declaredMember finds name in a type, object or function of the repository, or in its ancestors.
 func (ev *Evaluator) declaredMember(v Value, name string, space facts.Space) Denotation {
 	family := v.Unit.Family
@@ -124,11 +130,12 @@ func (ev *Evaluator) declaredMember(v Value, name string, space facts.Space) Den
 		lineage = lineage[1:]
 	}
 	var result, outside Denotation
-	var blind bool
+	var blind, hidden bool // an earlier base is unknown, or may have the member
 	for _, ancestor := range lineage {
 		if !ancestor.HasBody() {
 			blind = blind || !ancestor.Known()
 			outside = outside.with(ev.Member(ancestor, name, space))
+			hidden = hidden || !family.lacks(ancestor, name)
 			continue
 		}
 		decls := ev.OwnMembers(ancestor, name, space)
@@ -139,7 +146,7 @@ func (ev *Evaluator) declaredMember(v Value, name string, space facts.Space) Den
 			decls = Prefer(decls, func(d Decl) bool { return d.Has(facts.Static) == (v.Kind == TypeValue) })
 		}
 		ev.reachThrough(decls, ancestor, v)
-		d := ev.Follow(decls, space).guessed(ancestor.Guess || family.Sequential && (blind || outside.Found()))
+		d := ev.Follow(decls, space).guessed(ancestor.Guess || family.Sequential && hidden)
 		switch {
 		case family.Overloads && decls[0].Binding().Kind == facts.BindFunction:
 			result = result.with(d.without(result.Decls))

@@ -195,7 +195,7 @@ var changesCase = rules.Pattern(`\bto(?:Locale)?(?:Upper|Lower)Case\b|(?i:\b(?:c
 
 // respellings knows that a file which takes a field by a computed key, and changes the case of text, may make the key from another spelling.
 func respellings(s rules.Symbol, to string) []rules.Derivative {
-	if !s.IsField() || isPrivateName(s.Name) {
+	if !s.IsField() || isPrivateName(s.Name) || strings.HasPrefix(s.Name, "_") {
 		return nil
 	}
 	mayRespell := sync.OnceValue(func() bool {

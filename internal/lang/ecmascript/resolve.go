@@ -36,7 +36,31 @@ func (r *resolver) ModuleMember(module eval.Value, name string, space facts.Spac
 	if !d.Found() && name == defaultName && module.Scope == facts.FileScope {
 		return r.Ev.WholeExport(module)
 	}
+	if !d.Found() && module.Scope == facts.FileScope {
+		return r.addedToExport(module.Unit, name)
+	}
 	return d
+}
+
+// addedToExport finds what a file assigns as a member to the import that it makes its module.exports.
+func (r *resolver) addedToExport(u *eval.Unit, name string) eval.Denotation {
+	whole := u.Declared(facts.FileScope, facts.WholeExport, 0, nil)
+	if len(whole) != 1 || u.Exprs[whole[0].Binding().Value].Op != facts.OpName {
+		return eval.Denotation{}
+	}
+	exported := u.Exprs[whole[0].Binding().Value].Name
+	var added []eval.Decl
+	for _, id := range u.Named(name) {
+		d := eval.Decl{Unit: u, ID: id}
+		if s := d.Scope(); s.Kind == facts.ScopeExtension && d.Has(facts.Static) && u.Exprs[s.Subject].Op == facts.OpName && u.Exprs[s.Subject].Name == exported {
+			added = append(added, d)
+		}
+	}
+	if len(added) == 0 || slices.ContainsFunc(r.Ev.Follow(whole, 0).Decls, func(d eval.Decl) bool { return d.Unit == u }) ||
+		r.Ev.Member(r.Ev.ValueOf(r.Ev.Follow(whole, 0), u.Family), name, 0).Resolved() {
+		return eval.Denotation{}
+	}
+	return r.Ev.Follow(added, 0)
 }
 
 func (*resolver) InStar(_ eval.Value, name string) bool { return name != defaultName }

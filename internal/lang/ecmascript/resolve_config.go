@@ -59,6 +59,8 @@ func (ms *mappings) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+const runtimes eval.WordList = " browser bun deno edge-light electron react-native worker workerd "
+
 // leaves lists the strings in a tree of conditions and fallbacks.
 func leaves(data json.RawMessage, depth int) []string {
 	var target string
@@ -70,7 +72,10 @@ func leaves(data json.RawMessage, depth int) []string {
 	if depth > eval.MaxNesting || json.Unmarshal(data, &parts) != nil && json.Unmarshal(data, &conditions) != nil {
 		return nil
 	}
-	for _, condition := range slices.Sorted(maps.Keys(conditions)) {
+	// What only one runtime gets may be a mere stub, and so comes last.
+	names := slices.Sorted(maps.Keys(conditions))
+	isGeneral := func(name string) bool { return !runtimes.Has(name) }
+	for _, condition := range slices.Concat(eval.Filter(names, isGeneral), eval.Filter(names, runtimes.Has)) {
 		if !strings.HasPrefix(condition, ".") {
 			parts = append(parts, conditions[condition])
 		}

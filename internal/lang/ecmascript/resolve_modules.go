@@ -131,7 +131,11 @@ func (m *nodeModules) file(target string) *eval.Unit {
 
 func (m *nodeModules) folder(dir string) *eval.Unit {
 	if own := m.manifest(dir); own != nil {
-		if u := m.firstBuilt(dir, own.entries(".")); u != nil {
+		targets := own.entries(".")
+		if own.Source == "" && own.Main != "" { // a path does not go through "exports"
+			targets = slices.Insert(targets, 0, own.Main)
+		}
+		if u := m.firstBuilt(dir, targets); u != nil {
 			return u
 		}
 	}

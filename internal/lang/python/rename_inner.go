@@ -138,7 +138,7 @@ var changesCase = rules.Pattern(`\.(?:lower|upper|casefold|title|capitalize)\(|\
 
 // respellings knows that a class which computes the names of its attributes, and changes the case of text, may make one from another spelling.
 func respellings(s rules.Symbol, to string) []rules.Derivative {
-	if !s.IsField() || s.Type().Sym.N == facts.ModuleIndex || !slices.ContainsFunc(relatives(s.Type()), func(class rules.Symbol) bool {
+	if !s.IsField() || strings.HasPrefix(s.Name, "_") || s.Type().Sym.N == facts.ModuleIndex || !slices.ContainsFunc(relatives(s.Type()), func(class rules.Symbol) bool {
 		return changesCase().MatchString(class.Text()) && mayCompute(class.Text(), s.Name)
 	}) {
 		return nil

@@ -126,7 +126,7 @@ func reachOf(g *graph.Graph, callables []index.Sym, name string, position int) (
 	trees := map[index.FileID]func(int) syntax.Node{}
 	callables = slices.Clone(callables)
 	own := len(callables)
-	look := func(file index.FileID, offset, position int) {
+	look := func(file index.FileID, offset int) {
 		n := eval.Remember(trees, file, func(id index.FileID) func(int) syntax.Node { return rules.File{View: g.View(), ID: id}.Nodes() })(offset)
 		if n.FieldName() == "attribute" {
 			n = n.Parent()
@@ -147,9 +147,9 @@ func reachOf(g *graph.Graph, callables []index.Sym, name string, position int) (
 			r.handed = true
 		}
 	}
-	for i := 0; i < len(callables); i++ { // which grows by those that pass their keywords on
-		sym, position := callables[i], position
-		if i >= own {
+	for done := 0; done != len(callables); done++ { // they grow by those that pass their keywords on
+		sym := callables[done]
+		if done == own {
 			position = math.MaxInt32
 		}
 		s := rules.SymbolOf(g, sym)
@@ -161,12 +161,12 @@ func reachOf(g *graph.Graph, callables []index.Sym, name string, position int) (
 		r.names, r.handed = append(r.names, s.Name), r.handed || s.Name == "__call__" || s.Name == "__new__"
 		for _, user := range users {
 			for _, edge := range g.In(user) {
-				look(edge.File, edge.Offset, position)
+				look(edge.File, edge.Offset)
 			}
 		}
 		for _, use := range g.Uses(s.Name) {
 			if use.Binds == graph.BindsUnknown && use.Role == facts.RoleCall {
-				look(use.File, use.Span.Start, position)
+				look(use.File, use.Span.Start)
 			}
 		}
 	}
@@ -200,6 +200,8 @@ func (r reach) mayCarry(s rules.InnerSite) bool {
 	named := func(n syntax.Node) bool { return slices.Contains(r.names, string(lastName(n))) }
 	callee := arguments.Prev()
 	switch {
+	case string(lastName(callee)) == "__class__": // it may be any subclass
+		return true
 	case len(use.Declarations) > 0 && use.Certainty == api.CertaintyExact && !use.Swallowed:
 		return false
 	case slices.ContainsFunc(slices.Collect(arguments.NamedChildren()), named), strings.HasPrefix(string(lastName(callee)), "assert_"):
@@ -209,5 +211,5 @@ func (r reach) mayCarry(s rules.InnerSite) bool {
 	case use.Swallowed:
 		return r.spread || r.handed || named(callee)
 	}
-	return len(use.Declarations) == 0 && (r.spread || r.handed || named(callee) || callee.Kind() == "call" || string(lastName(callee)) == "__class__")
+	return len(use.Declarations) == 0 && (r.spread || r.handed || named(callee) || callee.Kind() == "call")
 }

@@ -219,16 +219,18 @@ func (r *resolver) MayUse(d eval.Decl, files []index.FileID) []index.FileID {
 	return eval.Filter(files, func(file index.FileID) bool { return file == d.Unit.ID || slices.Contains(loaders, file) })
 }
 
-// Refine takes the classes in a __mro__ for the class itself, since their members of one name are a group with its own.
+// Refine knows __class__. It takes the classes in a __mro__ for the class itself, since their members of one name are a group with its own.
 func (r *resolver) Refine(u *eval.Unit, id facts.ExprID, d eval.Denotation) eval.Denotation {
 	e := &u.Exprs[id]
+	if e.Op == facts.OpMember && u.Strings[e.Name] == "__class__" && !d.Resolved() {
+		if v := r.Ev.Eval(u, e.X); v.Kind == eval.InstanceValue && v.HasBody() {
+			return eval.Denote(eval.TypeOf(v))
+		}
+	}
 	if e.Op != facts.OpMember || u.Strings[e.Name] != "__mro__" {
 		return d
 	}
 	class := r.Ev.Eval(u, e.X)
-	if of := &u.Exprs[e.X]; of.Op == facts.OpMember && u.Strings[of.Name] == "__class__" {
-		class = eval.TypeOf(r.Ev.Eval(u, of.X))
-	}
 	if class.Kind != eval.TypeValue || !class.HasBody() {
 		return eval.Denote(eval.Value{})
 	}

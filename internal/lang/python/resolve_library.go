@@ -145,6 +145,24 @@ func (r *resolver) BaseMembers(name string) (eval.WordList, bool) {
 	case "ArithmeticError", "AssertionError", "BaseException", "Exception", "IndexError", "KeyError", "LookupError", "NotImplementedError",
 		"RuntimeError", "TypeError", "ValueError", "DeprecationWarning", "UserWarning", "Warning":
 		return " add_note args with_traceback ", true
+	case facts.ListType, facts.TupleType:
+		return " append appendleft clear copy count extend extendleft index insert maxlen pop popleft remove reverse rotate sort ", true
+	case eval.SetType:
+		return " add clear copy difference difference_update discard intersection intersection_update isdisjoint issubset issuperset pop " +
+			"remove symmetric_difference symmetric_difference_update union update ", true
+	case "str", "bytes":
+		return " capitalize casefold center count decode encode endswith expandtabs find format format_map fromhex hex index isalnum isalpha " +
+			"isascii isdecimal isdigit isidentifier islower isnumeric isprintable isspace istitle isupper join ljust lower lstrip " +
+			"maketrans partition removeprefix removesuffix replace rfind rindex rjust rpartition rsplit rstrip split splitlines startswith " +
+			"strip swapcase title translate upper zfill ", true
+	case "int", "float", "bool", "numbers.Integral", "numbers.Real", "numbers.Number":
+		return " as_integer_ratio bit_count bit_length conjugate denominator from_bytes from_number fromhex hex imag is_integer numerator real " +
+			"to_bytes ", true
+	case "datetime.date", "datetime.time", "datetime.datetime", "datetime.tzinfo", "datetime.timedelta":
+		return " astimezone combine ctime date day days dst fold fromisocalendar fromisoformat fromordinal fromtimestamp fromutc hour " +
+			"isocalendar isoformat isoweekday max microsecond microseconds min minute month now replace resolution second seconds strftime " +
+			"strptime time timestamp timetuple timetz today toordinal total_seconds tzinfo tzname utcfromtimestamp utcnow utcoffset " +
+			"utctimetuple weekday year ", true
 	case "enum.Enum", "enum.Flag":
 		return " name value ", true
 	case "enum.IntEnum", "enum.IntFlag":

@@ -139,7 +139,7 @@ func (s Site) IsQuoted() bool {
 
 // IsDelimited reports whether a site stands in text as a name does, and not as a word of a sentence: quoted, as an option, or before its value.
 func (s Site) IsDelimited() bool {
-	return s.IsQuoted() || s.IsKey() || strings.HasSuffix(s.Before(), "--") || strings.HasPrefix(s.After(), "=")
+	return s.IsQuoted() && (s.IsLast() || !strings.HasSuffix(s.Before(), "`")) || s.IsKey() || strings.HasSuffix(s.Before(), "--") || strings.HasPrefix(s.After(), "=")
 }
 
 // IsKey reports whether the site is a key of JSON, YAML or TOML, in a string or in a file of data.
