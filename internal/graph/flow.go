@@ -29,6 +29,7 @@ const (
 	peeked                     // its members are selected from a parameter without a type
 	admits                     // an unknown value is used as it
 	admitted                   // and so as all that it holds or returns
+	receives                   // a function declares it as its receiver, which any object may become unseen
 )
 
 // A tracing is what became of the values of a family.

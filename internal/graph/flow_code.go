@@ -44,8 +44,16 @@ func (t *tracing) followBindings(u *eval.Unit) {
 			if before, after := t.ev.Eval(u, b.Value), t.ev.DeclValue(d); !before.Same(after) || len(before.Args) != len(after.Args) {
 				t.give(before, after)
 			}
+		case b.Kind == facts.BindFunction && d.Has(facts.Setter):
+			t.lose(d.Body())
 		case b.Kind == facts.BindFunction:
 			t.admit(t.promised(d))
+		case b.Kind == facts.BindTypeParam && b.Type != 0: // a type argument must fit its bound, and is lost
+			t.admit(eval.InstanceOf(t.ev.Eval(u, b.Type)))
+		case b.Kind == facts.BindReceiver && b.Type != 0:
+			for _, part := range t.ev.DeclValue(d).Alternatives() {
+				t.mark(part, admits|receives)
+			}
 		case b.Kind != facts.BindVariable && b.Kind != facts.BindParameter:
 		case b.Type == 0 && t.promised(d).Known(): // nothing checks what a comment says
 			t.admit(t.promised(d))

@@ -138,7 +138,7 @@ func (g *Graph) mayMeetUnseen(d, want eval.Decl) bool {
 	t := g.trace(d.Unit.Family, d.Name())
 	leaves, arrives := t.has(g.ev.Holder(d), escapes), t.has(g.ev.Holder(want), admits)
 	switch {
-	case t == nil:
+	case t.has(g.ev.Holder(want), receives):
 		return true
 	case d.Scope().Kind != facts.ScopeObject:
 		return leaves && arrives

@@ -240,6 +240,9 @@ func (l *linker) applied(op facts.Op, n, function, list syntax.Node) facts.ExprI
 	}
 	callee = l.generic(callee, n.Field("type_arguments"))
 	if list.Kind() != "arguments" {
+		if list.Child("template_substitution").OK() { // a tag takes them as its arguments
+			l.give(callee, 0)
+		}
 		return l.Apply(op, callee, l.expr(list, 0))
 	}
 	if string(function.Bytes()) == "Object.assign" {

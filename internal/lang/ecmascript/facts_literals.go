@@ -100,7 +100,9 @@ func (l *linker) tag(n syntax.Node) {
 		props = l.Nth(facts.OpParam, l.generic(l.SetRole(l.expr(name, 0), facts.RoleCall), n.Field("type_arguments")), 0)
 	}
 	for attribute := range n.NamedChildren() {
-		if attribute.Kind() == "jsx_expression" {
+		if spread := attribute.FirstNamed().FirstNamed(); attribute.Kind() == "jsx_expression" && props != 0 {
+			l.give(l.expr(spread, props), props)
+		} else if attribute.Kind() == "jsx_expression" {
 			l.expr(attribute, 0)
 		} else if key := attribute.First(); attribute.Kind() == "jsx_attribute" {
 			l.use(op, props, key, 0)
