@@ -33,6 +33,7 @@ type Graph struct {
 	wirings    map[index.FileID]*wiring
 	tracings   map[word]*tracing
 	fieldUses  map[string][]Use
+	kept       map[Place]bool // by member, whether a library keeps an object that has it
 
 	unresolvedNamed map[string][]Unresolved
 }
@@ -45,7 +46,7 @@ func New(v *index.View) *Graph {
 		mentions: map[word]*mentions{}, overriders: map[word]map[index.Sym][]Edge{}, doubtful: map[mention][]Use{},
 		namesakes: map[word]namesakes{}, imports: map[index.FileID][]Import{}, importers: map[word]map[index.FileID][]Import{}, loadCalls: map[index.FileID][]LoadCall{},
 		wirings: map[index.FileID]*wiring{}, tracings: map[word]*tracing{}, fieldUses: map[string][]Use{},
-		unresolvedNamed: map[string][]Unresolved{},
+		kept: map[Place]bool{}, unresolvedNamed: map[string][]Unresolved{},
 	}
 }
 

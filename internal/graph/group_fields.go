@@ -333,42 +333,6 @@ func (g *Graph) followedBy(use Use, signs string) bool {
 	return err != nil || string(doc.Text[use.Span.End:min(len(doc.Text), use.Span.End+len(signs))]) == signs
 }
 
-// An Exit is a call that gives a value to code outside the repository.
-type Exit struct {
-	Callee string // its dotted name; empty if that is not known
-	Place  Place
-}
-
-// Exits lists where a value that has one of the members at places, or a list or
-// literal that holds one, leaves the repository. It looks in the files that name the member or its holder.
-func (g *Graph) Exits(name string, places []Place) (exits []Exit) {
-	own, files := g.membersAt(name, places), g.view.Mentioning(name)
-	for _, d := range own {
-		if owner, ok := g.ev.Holder(d).Owner(); ok {
-			files = slices.Concat(files, g.view.Mentioning(owner.Name()))
-		}
-	}
-	var has func(v eval.Value) bool
-	has = func(v eval.Value) bool {
-		return slices.ContainsFunc(v.Args, has) || v.Kind == eval.InstanceValue && v.HasBody() &&
-			slices.ContainsFunc(g.ev.Member(v, name, 0).Decls, func(d eval.Decl) bool { return slices.ContainsFunc(own, d.Is) })
-	}
-	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
-		u := g.ev.Unit(file)
-		for id := range u.Exprs {
-			e := &u.Exprs[id]
-			if e.Op != facts.OpCall && e.Op != facts.OpNew || e.Args.Len == 0 {
-				continue
-			}
-			if callee := g.ev.Eval(u, e.X); (callee.Kind == eval.ExternalValue || callee.IsBuiltin()) &&
-				slices.ContainsFunc(u.List(e.Args), func(arg facts.ExprID) bool { return has(g.ev.Eval(u, arg)) }) {
-				exits = append(exits, Exit{callee.Name, Place{file, int(u.Exprs[u.Generic(e.X)].At)}})
-			}
-		}
-	}
-	return exits
-}
-
 // isSwallowed reports whether the keyword e goes to a function of the repository that has no parameter of its name.
 func (g *Graph) isSwallowed(u *eval.Unit, e *facts.Expr) bool {
 	callee := g.ev.Eval(u, e.X)

@@ -63,6 +63,7 @@ type Use struct {
 	astray   bool // a member of a module that is only guessed to be a library
 	space    facts.Space
 	receiver eval.Value // what it is selected from
+	fetched  bool       // that is a library's value, and not its module or class by a plain name
 	onThis   bool       // that is written as the receiver of a method
 	member   eval.Decl  // what it declares, if that is a member
 }
@@ -142,6 +143,7 @@ func (g *Graph) expressionUse(u *eval.Unit, id facts.ExprID) Use {
 	case facts.OpMember:
 		use.Position, use.United = Selected, len(use.Declarations) > 1 && g.isUnited(u, id)
 		use.receiver, use.onThis = g.ev.Eval(u, e.X), u.Exprs[e.X].Op == facts.OpSelf
+		use.fetched = use.receiver.Kind == eval.ExternalValue && (use.receiver.Name == "" || use.receiver.Dependency && u.Exprs[e.X].Op != facts.OpName)
 		use.astray = use.Certainty != api.CertaintyExact && isUnproven(use.receiver)
 	case facts.OpKey:
 		use.Position, use.Swallowed = Keyed, u.Family.Keywords && g.isSwallowed(u, e)
@@ -204,6 +206,8 @@ func (g *Graph) MayBe(use Use, sym index.Sym) bool {
 	case g.view.Symbol(sym).IsLocal(), use.Position != Bare && use.Position != Declaration && (use.space == facts.FieldSpace) != (d.Binding().Space == facts.FieldSpace):
 		return false
 	case g.view.Symbol(sym).Kind != api.KindField && g.mayShare(use, d): // Lookalikes answers for fields
+		return true
+	case member && g.mayComeBack(use, d):
 		return true
 	case use.Certainty == api.CertaintyExact || use.listed || len(family.MayUse(d, []index.FileID{use.File})) == 0:
 		return false
