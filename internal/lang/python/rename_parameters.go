@@ -12,6 +12,7 @@ import (
 	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/graph/eval"
 	"github.com/ctx/ctx/internal/index"
+	"github.com/ctx/ctx/internal/lang/moving"
 	"github.com/ctx/ctx/internal/lang/rules"
 )
 
@@ -190,7 +191,7 @@ func inAnnotation(n syntax.Node) bool {
 // mayCarry reports whether a site is a keyword or a key that may arrive at the function.
 func (r reach) mayCarry(s rules.InnerSite) bool {
 	if s.InString() {
-		return r.spread && s.Fills("string") ||
+		return s.Fills("string") && (r.spread || r.isTakenOnTheWay(s)) ||
 			mayBeRun(s.Site) && slices.ContainsFunc(r.names, func(name string) bool { return text.HasWord(s.Src, name) })
 	}
 	if len(s.Uses) != 1 || s.Uses[0].Position != graph.Keyed {
@@ -212,4 +213,25 @@ func (r reach) mayCarry(s rules.InnerSite) bool {
 		return r.spread || r.handed || named(callee)
 	}
 	return len(use.Declarations) == 0 && (r.spread || r.handed || named(callee) || callee.Kind() == "call")
+}
+
+// isTakenOnTheWay reports whether a string is a key of the "**" of a function that the keyword may pass: an
+// override of one that is called with it, or the wrapper that a decorator makes.
+func (r reach) isTakenOnTheWay(s rules.InnerSite) bool {
+	function := s.Above("function_definition")
+	rest := function.Field("parameters").Last().Prev()
+	if rest.Kind() == "," {
+		rest = rest.Prev()
+	}
+	name, collects := strings.CutPrefix(rest.Text(), "**")
+	name, _, _ = strings.Cut(name, ":")
+	holder := s.Node.Parent().Parent()
+	if holder.Kind() == "argument_list" {
+		holder = holder.Parent().Field("function")
+	}
+	if !collects || !slices.Contains([]string{holder.FirstNamed().Text(), holder.Last().Text()}, name) {
+		return false
+	}
+	isWrapper := moving.Around(function.Parent(), "function_definition").OK()
+	return slices.Contains(r.names, function.Field("name").Text()) || isWrapper && hasOpaqueDecorator(s.Target.Graph, s.Target.Owner().Sym)
 }
