@@ -276,6 +276,8 @@ func (l *linker) narrow(condition syntax.Node, holds bool, from int) {
 		if test, ok := l.tests[condition.End()]; ok && holds {
 			l.Bind(facts.Binding{Kind: facts.BindNarrow, Name: test.name, From: int32(from), Type: test.class})
 		}
+	case "comparison_operator":
+		l.narrowExactly(condition, holds, from)
 	case "not_operator":
 		l.narrow(condition.FirstNamed(), !holds, from)
 	case "parenthesized_expression":
@@ -285,6 +287,19 @@ func (l *linker) narrow(condition syntax.Node, holds bool, from int) {
 			l.narrow(condition.Field("left"), holds, from)
 			l.narrow(condition.Field("right"), holds, from)
 		}
+	}
+}
+
+// narrowExactly knows "type(x) is Class", and its denial.
+func (l *linker) narrowExactly(comparison syntax.Node, holds bool, from int) {
+	call, class := comparison.First(), comparison.Last()
+	if call.Kind() != "call" || class.Kind() != "identifier" || call.Next().Next() != class || string(call.First().Bytes()) != "type" {
+		return
+	}
+	operator, x := call.Next().Kind(), call.Last().FirstNamed()
+	if x.Kind() == "identifier" && (holds && (operator == "is" || operator == "==") || !holds && (operator == "is not" || operator == "!=")) {
+		t := l.Add(facts.Expr{Op: facts.OpName, Name: l.intern(class), At: int32(class.Start())})
+		l.Bind(facts.Binding{Kind: facts.BindNarrow, Name: l.intern(x), From: int32(from), Type: t})
 	}
 }
 

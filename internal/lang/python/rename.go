@@ -35,6 +35,8 @@ func isLookup(s rules.Site) bool {
 		return str.Kind() == "string" && s.Node.End() == s.Span.End && s.Src[s.Span.Start-1] == '.' && isArgument(str, "patch", "setattr", "delattr")
 	case isArgument(str, "getattr", "setattr", "hasattr", "delattr", "object", "spy", "stub"):
 		return str != holder.FirstNamed()
+	case isArgument(str, attributeMethods...):
+		return true
 	case s.Target.Kind == api.KindClass && isForwardReference(str):
 		return true
 	case !s.Target.IsMember():
@@ -42,9 +44,27 @@ func isLookup(s rules.Site) bool {
 	case s.Target.Kind.Callable() && isSetting(s):
 		return true
 	}
-	declared, class := holder.Parent().Field("left").Text(), s.Target.Type()
+	declared, class := listedIn(str), s.Target.Type()
 	return declared == "__slots__" || declared == "__match_args__" || derives(class, "TypedDict") ||
 		holder.Kind() == "subscript" && (derives(class, "Enum") || derives(class, "Flag"))
+}
+
+// attributeMethods take the name of an attribute, after its object unless they are called on that.
+var attributeMethods = []string{"__delattr__", "__getattr__", "__getattribute__", "__setattr__", "getattr_static"}
+
+// listedIn returns the variable whose value a string is, alone or as an item or a key.
+func listedIn(str syntax.Node) string {
+	holder := str.Parent()
+	if holder.Kind() == "pair" {
+		holder = holder.Parent()
+	}
+	for holder.Kind() == "binary_operator" || holder.Parent().Kind() == "binary_operator" {
+		holder = holder.Parent()
+	}
+	if holder.Kind() != "assignment" {
+		holder = holder.Parent()
+	}
+	return holder.Field("left").Text()
 }
 
 // isForwardReference reports whether a string stands where a class may be named before it exists, as in list["Node"] or a model's relation.

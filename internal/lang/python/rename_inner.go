@@ -32,7 +32,7 @@ var (
 // claims knows the tags of docstrings, __slots__, __match_args__ and the names that parametrize lists.
 func claims(s rules.InnerSite) bool {
 	if str := s.Node.Parent(); s.InString() {
-		declared, argument := str.Parent().Parent().Field("left").Text(), str
+		declared, argument := listedIn(str), str
 		if str.Parent().Kind() == "tuple" || str.Parent().Kind() == "list" {
 			argument = str.Parent()
 		}

@@ -67,10 +67,11 @@ func refers(s rules.Site) *rules.Reference {
 func namedField(s rules.Site) *rules.Reference {
 	str, name := s.Node.Parent(), s.Target.Name
 	holder := str.Parent()
-	if object := holder.FirstNamed(); isArgument(str, "getattr", "hasattr", "setattr", "delattr", "object") && object.Next().Next() == str && lastName(object) != nil {
+	if object := holder.FirstNamed(); (isArgument(str, "getattr", "hasattr", "setattr", "delattr", "object") || isArgument(str, attributeMethods...)) &&
+		object.Next().Next() == str && lastName(object) != nil {
 		return &rules.Reference{Path: graph.Path{From: object.End() - len(lastName(object)), Names: []string{name}}, Probing: true}
 	}
-	if class := s.Above("class_definition"); holder.Parent().Field("left").Text() == "__slots__" {
+	if class := s.Above("class_definition"); listedIn(str) == "__slots__" {
 		return &rules.Reference{Path: graph.Path{Names: []string{class.Field("name").Text(), name}}, Probing: true}
 	}
 	return nil
