@@ -291,10 +291,27 @@ func (t *tracing) pass(v eval.Value, signatures []eval.Value, n int) {
 				continue
 			}
 		}
+		if !want.Known() && f.HasBody() && n < len(eval.Parameters(f)) {
+			t.followComparisons(v, eval.Parameters(f)[n])
+		}
 		wanted = append(wanted, want)
 	}
 	if len(wanted) > 0 {
 		t.give(v, eval.Either(wanted...))
+	}
+}
+
+// followComparisons gives v to what a function compares its parameter p with, as the helper of a test does with what it expects.
+func (t *tracing) followComparisons(v eval.Value, p eval.Decl) {
+	u := p.Unit
+	if p.Has(facts.Variadic) || v.IsBuiltin() && len(v.Args) == 0 {
+		return
+	}
+	for _, id := range u.Occurrences(p.Name()) {
+		give := &u.Exprs[t.wiringOf(u).given[id]]
+		if give.N != 0 && slices.ContainsFunc(t.ev.Resolve(u, id).Decls, p.Is) && !isOpen(t.ev.Eval(u, give.X)) {
+			t.give(v, t.ev.Eval(u, give.X))
+		}
 	}
 }
 
@@ -349,7 +366,7 @@ func (t *tracing) endsHere(u *eval.Unit, id facts.ExprID, d eval.Decl) bool {
 	w := t.wiringOf(u)
 	isRead := func(other eval.Decl) bool { return other.Is(d) || t.isOnlyRead(other) }
 	switch operator, holder := &u.Exprs[w.operator[id]], &u.Exprs[w.holder[id]]; {
-	case w.given[id], operator.Op != facts.OpNone && operator.Op != facts.OpMember:
+	case w.given[id] != 0, operator.Op != facts.OpNone && operator.Op != facts.OpMember:
 		return false
 	case holder.Op == facts.OpEither:
 		return t.endsHere(u, w.holder[id], d)

@@ -25,8 +25,13 @@ func (g *Graph) FieldGroup(name string, place Place) (group OverrideGroup) {
 	}
 	for i, ties := 0, g.trace(members[0].Unit.Family, name).ties; i < len(group.Places); i++ {
 		for _, d := range ties[group.Places[i]] {
-			if !slices.Contains(group.Places, placeOf(d)) {
-				g.extend(&group, d)
+			if slices.Contains(group.Places, placeOf(d)) {
+				continue
+			}
+			outside := group.Outside
+			if g.extend(&group, d); d.Scope().Kind == facts.ScopeObject && d.Scope().Exprs.Len == 0 && !g.ev.Eval(d.Unit, d.Scope().Subject).Known() &&
+				group.Outside != nil && *group.Outside == placeOf(d) {
+				group.Outside = outside // its context says nothing, but where it goes is known
 			}
 		}
 	}

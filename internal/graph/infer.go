@@ -88,7 +88,7 @@ type wiring struct {
 	operator map[facts.ExprID]facts.ExprID // what has each as its X
 	holder   map[facts.ExprID]facts.ExprID // what has each among its Args
 	stored   map[facts.ExprID]bool         // it is the value of a variable, or is returned
-	given    map[facts.ExprID]bool         // it is the value of an OpGive
+	given    map[facts.ExprID]facts.ExprID // the OpGive that has each as its value
 	handed   map[facts.ScopeID]bool        // the function is an operand where it is written
 	probed   []facts.ExprID                // a member is taken from it by a computed name
 }
@@ -97,13 +97,13 @@ func (g *Graph) wiringOf(u *eval.Unit) *wiring {
 	return eval.Remember(g.wirings, u.ID, func(index.FileID) *wiring {
 		w := &wiring{
 			at: map[int32]facts.ExprID{}, operator: map[facts.ExprID]facts.ExprID{}, holder: map[facts.ExprID]facts.ExprID{},
-			stored: map[facts.ExprID]bool{}, given: map[facts.ExprID]bool{}, handed: map[facts.ScopeID]bool{},
+			stored: map[facts.ExprID]bool{}, given: map[facts.ExprID]facts.ExprID{}, handed: map[facts.ScopeID]bool{},
 		}
 		rules, untyped := u.Family.Rules.(eval.Untyped)
 		for i := range u.Exprs {
 			e, id := &u.Exprs[i], facts.ExprID(i)
 			if e.Op == facts.OpGive {
-				w.given[u.List(e.Args)[0]] = true
+				w.given[u.List(e.Args)[0]] = id
 				continue
 			}
 			if e.Role != facts.RoleNone && e.Op != facts.OpImport {
@@ -164,7 +164,7 @@ func (g feeder) KeyedFeeds(from index.FileID, member string) (feeds []eval.Feed)
 		w := g.wiringOf(u)
 		for _, id := range u.Occurrences(key) {
 			meant := g.ev.Resolve(u, id)
-			isBorrowed := w.holder[id] != 0 || w.given[id] || w.stored[id] && !slices.ContainsFunc(u.Named(key), func(b facts.BindingID) bool { return u.Bindings[b].Value == id })
+			isBorrowed := w.holder[id] != 0 || w.given[id] != 0 || w.stored[id] && !slices.ContainsFunc(u.Named(key), func(b facts.BindingID) bool { return u.Bindings[b].Value == id })
 			if isBorrowed || u.Exprs[id].Form == facts.FormAliased || meant.Guess || len(meant.Decls) != 1 || !rules.IsUniqueKey(g.origin(meant.Decls[0])) ||
 				u.Exprs[id].Op == facts.OpMember && u.Exprs[id].Role != facts.RoleImport && !w.stored[id] {
 				return nil
