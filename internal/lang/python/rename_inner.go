@@ -23,7 +23,7 @@ var (
 	section = rules.Pattern(`(?m)^[ \t]*(\w[\w ]*)(?::[ \t]*\r?$|\r?\n[ \t]*-{3,})`)
 	entry   = rules.Pattern(`^(?:\s*(?:\(.*\))?\s*:|\s*$)`)
 	// computedName finds code that reads or writes an attribute of its object by a name that is not spelled out, and what the name starts with.
-	computedName = rules.Pattern(`\b[gs]etattr\(\s*(?:self|cls)\s*,\s*(?:f["'](\w*)|["'](\w*)[^"']*["']\s*[+%.]|(\w+)|[^'"\s])`)
+	computedName = rules.Pattern(`\b(?:[gs]etattr|__getattribute__|__setattr__)\(\s*(?:self|cls)\s*,\s*(?:f["'](\w*)|["'](\w*)[^"']*["']\s*[+%.]|(\w+)|[^'"\s])`)
 	ownDict      = rules.Pattern(`\bvars\(self\)|\bself\.__dict__`)
 	// storesKeys finds code that may make attributes of the keywords that it is given.
 	storesKeys = rules.Pattern(`\bsetattr\(\s*(?:self|cls)\s*,\s*[^'"\s]|(?:\bvars\(self\)|\bself\.__dict__)\s*(?:\.update|\.setdefault|\[|\|?=)`)

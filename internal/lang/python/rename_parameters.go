@@ -2,8 +2,10 @@ package python
 
 import (
 	"math"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/base/text"
@@ -84,6 +86,8 @@ type reach struct {
 	names  []string // by which it is called
 	spread bool     // a call of it leaves the parameter to a "**"
 	handed bool     // it is used as a value, so anything unknown may be it
+	// spreadBlindly reports whether some call has a "**" and a callee that is no definition.
+	spreadBlindly func() bool
 }
 
 // positionOf returns the latest place, not counting the receiver, at which one of the functions takes the parameter.
@@ -125,7 +129,7 @@ func mayLeaveToSpread(arguments syntax.Node, name string, position int) bool {
 // reachOf looks at every use of some functions or classes, for their parameter of a name and position.
 func reachOf(g *graph.Graph, callables []index.Sym, name string, position int) (r reach) {
 	trees := map[index.FileID]func(int) syntax.Node{}
-	callables = slices.Clone(callables)
+	callables, r.spreadBlindly = slices.Clone(callables), sync.OnceValue(func() bool { return spreadsBlindly(g) })
 	own := len(callables)
 	look := func(file index.FileID, offset int) {
 		n := eval.Remember(trees, file, func(id index.FileID) func(int) syntax.Node { return rules.File{View: g.View(), ID: id}.Nodes() })(offset)
@@ -159,7 +163,7 @@ func reachOf(g *graph.Graph, callables []index.Sym, name string, position int) (
 			s = s.Owner()
 			users = append(users, s.Sym)
 		}
-		r.names, r.handed = append(r.names, s.Name), r.handed || s.Name == "__call__" || s.Name == "__new__"
+		r.names, r.handed = append(r.names, s.Name), r.handed || s.Name == "__call__" || s.Name == "__new__" || isDispatched(s)
 		for _, user := range users {
 			for _, edge := range g.In(user) {
 				look(edge.File, edge.Offset)
@@ -173,6 +177,43 @@ func reachOf(g *graph.Graph, callables []index.Sym, name string, position int) (
 	}
 	return r
 }
+
+// isDispatched reports whether s is a method that its class may take by a computed name.
+func isDispatched(s rules.Symbol) bool {
+	return s.Kind == api.KindMethod && slices.ContainsFunc(relatives(s.Type()), func(class rules.Symbol) bool {
+		return computedName().MatchString(class.Text()) && mayCompute(class.Text(), s.Name)
+	})
+}
+
+// spreadsBlindly looks outside tests for a call with a "**" whose callee is a variable, a field or a result.
+func spreadsBlindly(g *graph.Graph) bool {
+	for id := range index.FileID(g.View().Len()) {
+		f := rules.File{View: g.View(), ID: id}
+		if path.Ext(f.Path()) != ".py" || g.View().File(id).Test {
+			continue
+		}
+		splats := splat().FindAllIndex(f.Source(), -1)
+		if len(splats) == 0 {
+			continue
+		}
+		nodeAt := f.Nodes()
+		for _, at := range splats {
+			call := nodeAt(at[1] - len("**x")).Parent().Parent().Parent()
+			if call.Kind() != "call" {
+				continue
+			}
+			name := lastName(call.Field("function"))
+			if name == nil || slices.ContainsFunc(g.UsesIn(id, string(name)), func(use graph.Use) bool {
+				return use.Span.End == call.Field("function").End() && (use.Binds == graph.BindsLocal && string(name) != "cls" || use.Binds == graph.BindsUnknown)
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+var splat = rules.Pattern(`[(,]\s*\*\*\S`)
 
 // hasOpaqueDecorator reports whether a decorator may give a function keywords of its own.
 func hasOpaqueDecorator(g *graph.Graph, function index.Sym) bool {
@@ -188,10 +229,15 @@ func inAnnotation(n syntax.Node) bool {
 	return n.OK()
 }
 
+// isKey reports whether a string is the key in a dictionary, a subscript or setdefault.
+func isKey(str syntax.Node) bool {
+	return str.FieldName() == "key" || str.Parent().Kind() == "subscript" || isArgument(str, "setdefault")
+}
+
 // mayCarry reports whether a site is a keyword or a key that may arrive at the function.
 func (r reach) mayCarry(s rules.InnerSite) bool {
 	if s.InString() {
-		return s.Fills("string") && (r.spread || r.isTakenOnTheWay(s)) ||
+		return s.Fills("string") && (r.spread || r.isTakenOnTheWay(s) || r.handed && isKey(s.Node.Parent()) && r.spreadBlindly()) ||
 			mayBeRun(s.Site) && slices.ContainsFunc(r.names, func(name string) bool { return text.HasWord(s.Src, name) })
 	}
 	if len(s.Uses) != 1 || s.Uses[0].Position != graph.Keyed {
@@ -208,7 +254,7 @@ func (r reach) mayCarry(s rules.InnerSite) bool {
 	case slices.ContainsFunc(slices.Collect(arguments.NamedChildren()), named), strings.HasPrefix(string(lastName(callee)), "assert_"):
 		return true // as in partial(save, force=True), or what a mock of it was given
 	case use.Binds == graph.BindsExternal && !use.Swallowed:
-		return r.spread && isArgument(s.Node.Parent(), "dict", "update", "partial", "partialmethod")
+		return isArgument(s.Node.Parent(), "dict", "update", "partial", "partialmethod") && (r.spread || r.handed && r.spreadBlindly())
 	case use.Swallowed:
 		return r.spread || r.handed || named(callee)
 	}
