@@ -60,8 +60,11 @@ func (m *symbolMove) doubtLookups() {
 		}
 	}
 	for _, name := range m.names {
-		m.w.Respell(was+"."+name, now+"."+name, isLoadedEntry(was+"."+name))
-		m.w.Respell(was+":"+name, now+":"+name, isLoadedEntry(was+":"+name))
+		for _, rest := range []string{"." + name, ":" + name} {
+			m.w.Respell(was+rest, now+rest, func(f *moving.File, at text.Span) bool {
+				return m.to.New && !entersImports(m.w, m.from.Path, m.to.Path) && isLoadedEntry(f, at, was+rest)
+			})
+		}
 		m.followDoctests(was, now, name)
 		m.w.DoubtUnseen(family, unlinked, name, path.Base(stemOf(m.from.Path)))
 	}

@@ -195,8 +195,8 @@ func (m fileMove) followStrings() {
 	}
 	if strings.Contains(was, ".") {
 		m.w.Respell(was, now, func(f *moving.File, at text.Span) bool {
-			return isLoaded(f, at) || slices.ContainsFunc(m.w.Open(m.old).Facts().Outline.Symbols, func(s facts.Symbol) bool {
-				return isLoadedEntry(was+"."+s.Qualified)(f, at) || isLoadedEntry(was+":"+s.Qualified)(f, at)
+			return isLoaded(f, at) || !entersImports(m.w, m.old, m.now) && slices.ContainsFunc(m.w.Open(m.old).Facts().Outline.Symbols, func(s facts.Symbol) bool {
+				return isLoadedEntry(f, at, was+"."+s.Qualified) || isLoadedEntry(f, at, was+":"+s.Qualified)
 			})
 		})
 	} else { // one word alone may be anything
@@ -220,13 +220,24 @@ func (m fileMove) followStrings() {
 // anchors are the words with which code may import by a relative path in a string.
 var anchors = []string{"import_module", "__import__", "find_spec", "resolve_name", "__package__", "__name__", "__spec__"}
 
-// isLoadedEntry returns a test for a string that is the whole path of a symbol, and stands in a table of a file that imports by such paths.
-func isLoadedEntry(whole string) func(*moving.File, text.Span) bool {
-	return func(f *moving.File, at text.Span) bool {
-		content := f.NodeAt(at.Start)
-		str := content.Parent()
-		isEntry := str.Parent().Kind() == "list" || str.Parent().Kind() == "pair" && str.FieldName() == "value"
-		return f.Work().InFamily(family, f.Path) && str.Kind() == "string" && content.Text() == whole && isEntry && f.Has("import_module(")
+// isLoadedEntry reports whether a string is the whole path of a symbol, and stands in a table of a file that imports by such paths.
+func isLoadedEntry(f *moving.File, at text.Span, whole string) bool {
+	content := f.NodeAt(at.Start)
+	str := content.Parent()
+	isEntry := str.Parent().Kind() == "list" || str.Parent().Kind() == "pair" && str.FieldName() == "value"
+	return f.Work().InFamily(family, f.Path) && str.Kind() == "string" && content.Text() == whole && isEntry && f.Has("import_module(")
+}
+
+// entersImports reports whether the module now lies in a package that imports something, and that does not hold the module old.
+// Loading it by a computed path may then close a cycle that ctx cannot see.
+func entersImports(w *moving.Work, old, now string) bool {
+	for dir := path.Dir(now); ; dir = path.Dir(dir) {
+		if _, holds := moving.Below(dir, old); holds {
+			return false
+		}
+		if w.Open(path.Join(dir, "__init__.py")).Has("import") {
+			return true
+		}
 	}
 }
 
