@@ -146,4 +146,3 @@ func (g *Graph) holdsData(d eval.Decl) bool {
 
 // dataTypes are the built-in types whose values are never functions.
 const dataTypes eval.WordList = " bool boolean bytes float int list map number set str string tuple "
-

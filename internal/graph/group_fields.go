@@ -17,7 +17,11 @@ func (g *Graph) FieldGroup(name string, place Place) (group OverrideGroup) {
 	for _, d := range members {
 		g.extend(&group, d)
 	}
-	if len(members) > 0 && slices.ContainsFunc(g.allMembersNamed(members[0]), func(d eval.Decl) bool { return !slices.Contains(group.Places, placeOf(d)) }) {
+	if len(members) == 0 {
+		return group
+	}
+	if all := g.allMembersNamed(members[0]); slices.ContainsFunc(all, func(d eval.Decl) bool { return !slices.Contains(group.Places, placeOf(d)) }) {
+		g.addBorrowed(&group, all)
 		g.trace(members[0].Unit.Family, name).addTied(&group)
 	}
 	return group
