@@ -217,6 +217,8 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 		return eval.Builtin(eval.SetType, ev.Element(args.Value(0), false)), true
 	case facts.MapType:
 		return eval.Builtin(facts.MapType, eval.Value{}, eval.Value{}), len(args.IDs) > 0
+	case "JSON.stringify": // unlike the result of an opaque call, the text has the keys of what it is given
+		return eval.Builtin("string"), true
 	case "Object.keys", "string.split":
 		return list(eval.Builtin("string"))
 	case "Object.values":
