@@ -103,7 +103,7 @@ func (m *symbolMove) followDoctests(was, now, name string) {
 			case f.Indexed && m.w.InFamily(family, f.Path) && !isLiteral || !text.HasWord(line, name):
 			case strings.HasSuffix(string(line), f.Text(span)+" "+name):
 				f.Respell(f.Text(span)+" "+name, "from "+now+" import "+name, nil)
-			case isLiteral || !moving.IsProse(f.Path):
+			case isLiteral || !moving.IsProse(f.Path) && strings.Contains(string(line), " -c "):
 				f.Doubt(span, "", "it imports from the old module")
 			}
 		}
