@@ -57,7 +57,7 @@ func (l *Links) encodeExprs(w *wire.Writer) {
 	var scope ScopeID
 	for i := range l.Exprs {
 		e := &l.Exprs[i]
-		named := e.Name != 0 || e.Role != RoleNone
+		named := e.HasPlace()
 		w.Uint(int(e.Op) | bit(e.X != 0, hasX) | bit(named, hasName) | bit(e.Args.Len != 0, hasArgs) |
 			bit(e.N != 0, hasN) | bit(e.Scope != scope, hasMove))
 		if e.X != 0 {

@@ -93,3 +93,6 @@ type Expr struct {
 	N     int32
 	Args  List
 }
+
+// HasPlace reports whether At is set. A receiver has it only where a member is taken from it by a computed name.
+func (e *Expr) HasPlace() bool { return e.Name != 0 || e.Role != RoleNone || e.Op == OpSelf && e.At != 0 }

@@ -284,10 +284,7 @@ func (g *Graph) mayBeCalledUnseen(f eval.Decl) bool {
 		return false
 	}
 	return g.outside(f) != nil || slices.ContainsFunc(g.connected(f), func(d eval.Decl) bool {
-		return slices.ContainsFunc(g.wiringOf(d.Unit).probed, func(id facts.ExprID) bool {
-			from := g.ev.Eval(d.Unit, id)
-			return from.HasBody() && holder.HasBody() && (g.ev.Derives(from, holder) || g.ev.Derives(holder, from))
-		})
+		return holder.HasBody() && len(g.probes(holder, []index.FileID{d.Unit.ID})) > 0
 	})
 }
 

@@ -39,17 +39,27 @@ func (r *renaming) checkChoices() error {
 		return refusal.Invalid("the name of %s is not written as an identifier. Change it with `ctx patch`.", r.view.ID(r.target.Sym))
 	}
 	if s := r.sites[declaration]; r.group.outside != nil && !slices.Contains(chosen, s) {
-		s.status = uncertain
-		sites, why := r.report([]*site{s}), r.group.outside
-		return refuse(api.UncertainReferences, sites,
-			"%s %s: see %s:%d. If nothing relies on the name, repeat with --sites %s.", r.view.ID(r.target.Sym),
-			cmp.Or(r.group.why, "may answer to a base class or interface outside the repository, which would go on calling it "+r.old),
-			r.view.Path(why.File), r.view.Links(why.File).Line(int32(why.Offset)), sites[0].ID)
+		return r.refuseRelied(s)
 	}
 	for _, s := range chosen {
 		s.status = renamed
 	}
 	return nil
+}
+
+// refuseRelied refuses at the declaration. It also lists the sites that would refuse next, so that one more call can settle all.
+func (r *renaming) refuseRelied(declaration *site) error {
+	open, rest := []*site{declaration}, ""
+	others := slices.DeleteFunc(r.withStatus(uncertain), func(s *site) bool { return s == declaration })
+	if len(others) > 0 && r.Uncertain == choiceRefuse && r.Engine != engineLSP {
+		open, rest = append(open, others...), fmt.Sprintf(" It may also be meant at %s: add --uncertain rename, or --uncertain skip and the ids of those to rename.", count(others))
+	}
+	declaration.status = uncertain
+	sites, why := r.report(open), r.group.outside
+	return refuse(api.UncertainReferences, sites,
+		"%s %s: see %s:%d. If nothing relies on the name, repeat with --sites %s.%s", r.view.ID(r.target.Sym),
+		cmp.Or(r.group.why, "may answer to a base class or interface outside the repository, which would go on calling it "+r.old),
+		r.view.Path(why.File), r.view.Links(why.File).Line(int32(why.Offset)), sites[0].ID, rest)
 }
 
 func (r *renaming) checkScope() error {

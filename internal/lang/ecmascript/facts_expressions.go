@@ -152,6 +152,14 @@ func (l *linker) cast(operand, to syntax.Node, want facts.ExprID) facts.ExprID {
 	return l.Apply(facts.OpInstance, t, value)
 }
 
+// uncast returns what the expression x casts, or else x.
+func uncast(links *facts.Links, x facts.ExprID) facts.ExprID {
+	for e := &links.Exprs[x]; e.Op == facts.OpInstance && e.Args.Len > 0; e = &links.Exprs[x] {
+		x = links.List(e.Args)[0]
+	}
+	return x
+}
+
 func (l *linker) binary(n syntax.Node, want facts.ExprID) facts.ExprID {
 	first, second, operator := n.Field("left"), n.Field("right"), n.Field("operator").Kind()
 	if operator == "in" && first.Kind() == "string" {
@@ -205,6 +213,9 @@ func (l *linker) subscript(x facts.ExprID, index syntax.Node, read func(syntax.N
 		}
 	}
 	read(index)
+	if receiver := l.ExprAt(uncast(l.Links(), x)); receiver.Op == facts.OpSelf {
+		receiver.At = int32(index.Parent().Start())
+	}
 	element := l.Apply(facts.OpIndex, x)
 	if index.Kind() == "identifier" && looksConstant(index.Bytes()) {
 		l.ExprAt(element).Name = l.Intern(facts.KeyedMember(index.Text()))

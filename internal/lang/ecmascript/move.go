@@ -53,7 +53,7 @@ func (mover) MoveSymbols(w *moving.Work, from, to *moving.File, symbols []*facts
 		}
 	}
 	for _, s := range rules.Carried(w, from) {
-		if found := relied(s); found != nil {
+		if found := foundByName(s); found != nil {
 			from.Doubt(s.NameSpan, "", "it "+found.Why)
 		}
 	}

@@ -2,6 +2,7 @@ package ecmascript
 
 import (
 	"bytes"
+	"cmp"
 	"strings"
 
 	"github.com/ctx/ctx/api"
@@ -85,8 +86,10 @@ var (
 	routeName   = rules.Pattern(`(?:^|/)(?:app/(?:.*/)?(?:layout|page|root|route)|routes/(?:.*/)?\+\w+(?:\.server)?)\.\w+$`)
 )
 
-// relied knows the exports of routes, and this["on" + kind], also if a variable holds the name first.
-func relied(s rules.Symbol) *rules.Reliance {
+func relied(s rules.Symbol) *rules.Reliance { return cmp.Or(foundByName(s), s.Dispatched(handling)) }
+
+// foundByName knows the exports of routes, and this["on" + kind], also if a variable holds the name first.
+func foundByName(s rules.Symbol) *rules.Reliance {
 	isExport := !s.IsMember() && s.Flags&facts.Exported != 0
 	if isExport && routeExports.Has(s.Name) && (routeFolder().MatchString(s.File.Path()) || routeName().MatchString(s.File.Path())) {
 		return &rules.Reliance{Place: s.Place(), Why: "may be read from its route by a framework"}

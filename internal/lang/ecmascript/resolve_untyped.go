@@ -25,8 +25,8 @@ func (*resolver) Added(method string, args []facts.ExprID) []facts.ExprID {
 }
 
 // Reflects knows x[name].
-func (*resolver) Reflects(_ *eval.Unit, e *facts.Expr) (facts.ExprID, bool) {
-	return e.X, e.Op == facts.OpIndex && e.N == 0
+func (*resolver) Reflects(u *eval.Unit, e *facts.Expr) (facts.ExprID, bool) {
+	return uncast(u.Links, e.X), e.Op == facts.OpIndex && e.N == 0
 }
 
 // docTag finds a tag of JSDoc whose type has no braces of its own, and the name after it.

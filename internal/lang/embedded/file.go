@@ -135,7 +135,7 @@ func (f *file) Links(outline *facts.Outline) *facts.Links {
 		return written
 	}
 	for i := range l.Exprs[1:] {
-		if e := &l.Exprs[i+1]; (e.Name != 0 || e.Role != facts.RoleNone) && !move(&e.At) {
+		if e := &l.Exprs[i+1]; e.HasPlace() && !move(&e.At) {
 			e.Role = facts.RoleNone
 		}
 	}

@@ -87,7 +87,7 @@ func loadedBy(module string) *regexp.Regexp {
 // doubtFoundByName doubts what a test runner or a lookup expects in the old module.
 func (m *symbolMove) doubtFoundByName() {
 	for _, s := range rules.Carried(m.w, m.from) {
-		if found := cmp.Or(foundByRunner(s), s.Joined(looksUp)); found != nil {
+		if found := cmp.Or(foundByRunner(s), s.Joined(looksUp), takenFromGlobals(s)); found != nil {
 			m.from.Doubt(s.NameSpan, "", "it "+found.Why)
 		}
 	}

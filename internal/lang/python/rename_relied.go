@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/ctx/ctx/api"
@@ -38,7 +39,7 @@ func relied(s rules.Symbol) *rules.Reliance {
 			}
 		}
 	}
-	return s.Joined(looksUp)
+	return cmp.Or(s.Joined(looksUp), takenFromGlobals(s), s.Dispatched(handling))
 }
 
 func foundByRunner(s rules.Symbol) *rules.Reliance {

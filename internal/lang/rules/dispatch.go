@@ -1,0 +1,73 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/ctx/ctx/api"
+	"github.com/ctx/ctx/internal/facts"
+	"github.com/ctx/ctx/internal/facts/syntax"
+	"github.com/ctx/ctx/internal/graph"
+	"github.com/ctx/ctx/internal/index"
+)
+
+// A Handling is what code does with a module, an object or a class.
+type Handling uint8
+
+// The handlings.
+const (
+	Untouched Handling = iota // it comes to no member under a name that is not written
+	HandedOn                  // other code gets it
+	Probed                    // a member is taken by a computed name, and may be called
+	Listed                    // as Probed, where the holder exists to offer its members, so that all their names are data
+)
+
+// Dispatched returns where code may come to s by a name that it computes whole, as handlers[event.type] does.
+// Unless the holder is Listed, that takes a second sign, so that one lookup does not hold up all the methods of a class.
+func (s Symbol) Dispatched(handling func(n syntax.Node, whole graph.Whole) Handling) *Reliance {
+	if s.IsLocal() || s.IsField() || s.Kind == api.KindConstructor || s.Kind == api.KindInterface || s.Kind == api.KindType {
+		return nil
+	}
+	seemsComputed := sync.OnceValue(s.SeemsComputed)
+	return s.InGroup(func(s Symbol) *Reliance {
+		var files []index.FileID
+		if s.IsMember() {
+			files = s.reachers()
+		}
+		nodes := map[index.FileID]func(int) syntax.Node{}
+		for _, whole := range s.Graph.Wholes(s.Sym, files) {
+			if s.File.View.File(whole.File).Test && !s.File.View.File(s.File.ID).Test {
+				continue
+			}
+			if nodes[whole.File] == nil {
+				nodes[whole.File] = File{s.File.View, whole.File}.Nodes()
+			}
+			switch how := handling(nodes[whole.File](whole.Offset), whole); {
+			case how == Listed, how == Probed && seemsComputed():
+				return &Reliance{whole.Place, WhyComputed}
+			case how == HandedOn && seemsComputed():
+				return &Reliance{whole.Place, "belongs to something that is handed on as a whole, so it may be found by its name"}
+			}
+		}
+		return nil
+	})
+}
+
+// WhyComputed is the reason of a Reliance on a lookup.
+const WhyComputed = "may be taken by a computed name"
+
+// SeemsComputed reports whether no code outside the tests uses s by its name, or some string is that name.
+func (s Symbol) SeemsComputed() bool {
+	v, group := s.File.View, s.Group()
+	isUsed := slices.ContainsFunc(s.Graph.Uses(s.Name), func(use graph.Use) bool {
+		isOwn := use.File == s.File.ID && s.Span.Covers(use.Span)
+		return (use.Role == facts.RoleCall || use.Role == facts.RoleRead || use.Role == facts.RoleInherit) && use.Certainty == api.CertaintyExact &&
+			!isOwn && (!v.File(use.File).Test || v.File(s.File.ID).Test) && slices.ContainsFunc(use.Declarations, func(p graph.Place) bool { return slices.Contains(group, p) })
+	})
+	if !isUsed {
+		return true
+	}
+	_, isQuoted := s.File.Search(s.Name, `["']`+regexp.QuoteMeta(s.Name)+`["']`, func(path string) bool { return !IsDocument(path) })
+	return isQuoted
+}
