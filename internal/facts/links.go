@@ -124,6 +124,8 @@ const (
 	Nullable                         // a parameter whose type is marked as admitting null
 	Private                          // a member that the compiler lets only its class and subclasses use
 	Forwarded                        // a parameter that collects keywords, and only passes them on to the function Value
+	Filled                           // a variable whose list, set or map may be given more elements
+	Repeated                         // a block that a loop runs, where definitions run in sequence
 )
 
 // A Space is a set of namespaces, for languages in which a type and a value,

@@ -16,6 +16,7 @@ type Builder struct {
 	src      []byte
 	names    map[string]NameID
 	literals map[string]ExprID
+	marks    map[NameID]LinkFlags
 }
 
 // NewBuilder starts the links of src, in FileScope.
@@ -247,10 +248,25 @@ func (l *Links) tie(outline *Outline) {
 	}
 }
 
+// MarkVariables gives flags, when the links are finished, to all variables with the name that x ends in.
+func (b *Builder) MarkVariables(x ExprID, flags LinkFlags) {
+	if e := b.ExprAt(x); e.Op == OpName || e.Op == OpMember {
+		if b.marks == nil {
+			b.marks = map[NameID]LinkFlags{}
+		}
+		b.marks[e.Name] |= flags
+	}
+}
+
 // Finish returns the links, tied to the symbols of outline.
 func (b *Builder) Finish(outline *Outline) *Links {
 	l := &b.links
 	l.tie(outline)
+	for i := range l.Bindings {
+		if binding := &l.Bindings[i]; binding.Kind == BindVariable {
+			binding.Flags |= b.marks[binding.Name]
+		}
+	}
 	l.Lines = make([]int32, 1, bytes.Count(b.src, []byte{'\n'})+1)
 	for at := 0; ; {
 		n := bytes.IndexByte(b.src[at:], '\n')

@@ -35,6 +35,9 @@ const (
 // TypesOnly is the N of an OpImport that takes only types, and that compiling removes.
 const TypesOnly = 1
 
+// Operated is the N of an OpEither that stands for the result of an operator on its two Args.
+const Operated = 1
+
 // The N of an OpGive whose value does not take the place of X.
 const (
 	Compared = 1 + iota // they must be equal
@@ -95,4 +98,6 @@ type Expr struct {
 }
 
 // HasPlace reports whether At is set. A receiver has it only where a member is taken from it by a computed name.
-func (e *Expr) HasPlace() bool { return e.Name != 0 || e.Role != RoleNone || e.Op == OpSelf && e.At != 0 }
+func (e *Expr) HasPlace() bool {
+	return e.Name != 0 || e.Role != RoleNone || e.Op == OpSelf && e.At != 0
+}

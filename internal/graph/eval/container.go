@@ -77,7 +77,7 @@ func (ev *Evaluator) Element(v Value, key bool) Value {
 		case key:
 			return Builtin("int")
 		case v.Is(facts.TupleType):
-			return Either(Filter(v.Args, Value.Known)...).Guessed(v.Guess)
+			return Either(v.Args...).Guessed(v.Guess)
 		case len(v.Args) == 0 && !v.Is(facts.ListType) && !v.Is(SetType): // text or bytes
 			return External("")
 		}
@@ -91,12 +91,20 @@ const SetType = "set"
 // item returns item n of a tuple, or any element of another container.
 func (ev *Evaluator) item(v Value, n int) Value {
 	return v.Each(func(v Value) Value {
-		if c := ev.asBuiltin(v); c.Is(facts.TupleType) && c.Arg(n).Known() {
+		if c := ev.asBuiltin(v); c.Is(facts.TupleType) && n < len(c.Args) {
 			return c.Arg(n)
-		} else if c.Is(facts.TupleType) && n < len(c.Args)-1 {
-			return Value{}
 		}
 		return ev.Subscript(v)
+	})
+}
+
+// operated returns what an operator makes of two values. It is like the left one, unless a class defines the operator.
+func operated(left, right Value) Value {
+	return left.Each(func(v Value) Value {
+		if v.IsBuiltin() && len(v.Args) > 0 && !right.Is("int") { // two containers are joined
+			return Either(v, right)
+		}
+		return v.Guessed(v.HasBody())
 	})
 }
 

@@ -39,6 +39,9 @@ func (ev *Evaluator) compute(u *Unit, id facts.ExprID) Value {
 	case facts.OpBuiltin:
 		return Value{Kind: TypeValue, Name: u.Strings[e.Name], Args: ev.typeArgs(u, e.Args)}
 	case facts.OpEither:
+		if e.N == facts.Operated {
+			return operated(ev.Arguments(u, e).Value(0), ev.Arguments(u, e).Value(1))
+		}
 		return Either(ev.evalAll(u, e.Args)...)
 	case facts.OpBoth:
 		return Both(ev.evalAll(u, e.Args)...)

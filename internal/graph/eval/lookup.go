@@ -88,23 +88,40 @@ func (ev *Evaluator) reach(decls []Decl, id facts.ExprID) Denotation {
 	return d
 }
 
-// reachingDecls lists the bindings that may have run last before the use id:
-// back to the first whose block holds the use.
+// reachingDecls lists the bindings that may have run last before the use id: back to
+// the first whose block holds the use, and the later ones in a loop that this one lies outside.
 func reachingDecls(decls []Decl, id facts.ExprID) []Decl {
-	u := decls[0].Unit
-	var reaching []Decl
+	u, e := decls[0].Unit, &decls[0].Unit.Exprs[id]
+	var reaching, later []Decl
+	block := decls[0].Binding().Scope
 	for _, d := range slices.Backward(decls) {
 		b := d.Binding()
 		if b.Value >= id && b.Kind != facts.BindParameter && b.Kind != facts.BindReceiver {
+			later = append(later, d)
 			continue
 		}
 		reaching = append(reaching, d)
-		if b.Value != 0 && b.Kind != facts.BindFunction && u.holds(u.Exprs[b.Value].Scope, u.Exprs[id].Scope) {
+		if b.Value != 0 && b.Kind != facts.BindFunction && u.holds(u.Exprs[b.Value].Scope, e.Scope) {
+			block = u.Exprs[b.Value].Scope
 			break
 		}
 	}
+	if loop := u.outermostLoop(e.Scope, block); loop != 0 {
+		// The use in "node = node.next" is left with its first value, since it would otherwise depend on itself.
+		reaching = append(Filter(later, func(d Decl) bool { return d.Binding().At > e.At && u.holds(loop, u.Exprs[d.Binding().Value].Scope) }), reaching...)
+	}
 	slices.Reverse(reaching)
 	return reaching
+}
+
+// outermostLoop returns the loop around scope that lies furthest out within block, or 0.
+func (u *Unit) outermostLoop(scope, block facts.ScopeID) (loop facts.ScopeID) {
+	for ; scope != block && u.Scopes[scope].Kind == facts.ScopeBlock; scope = u.Scopes[scope].Parent {
+		if u.Scopes[scope].Flags&facts.Repeated != 0 {
+			loop = scope
+		}
+	}
+	return loop
 }
 
 // Starred finds name through the star imports of scope that keep accepts. A

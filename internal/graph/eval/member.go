@@ -11,7 +11,7 @@ func (ev *Evaluator) resolveMember(u *Unit, id facts.ExprID) Denotation {
 	e := &u.Exprs[id]
 	name := u.Strings[e.Name]
 	receiver := ev.Eval(u, e.X)
-	if receiver.Is(facts.NullType) { // null has no members, so some code that is not seen has replaced it
+	if receiver.Is(facts.NullType) || e.Role != facts.RoleNone && ev.lacksMember(u, e, receiver) { // so it holds something that is not seen
 		receiver = Value{}
 	}
 	d := ev.Member(receiver, name, e.Space)
@@ -114,6 +114,15 @@ func (f *Family) builtinMayHave(v Value, name string) bool {
 		return members.Has(name)
 	}
 	return f.IsBuiltinMember(name)
+}
+
+// lacksMember reports whether the receiver of e, in a language that checks no types, is taken for an instance of standard types without that member.
+func (ev *Evaluator) lacksMember(u *Unit, e *facts.Expr, receiver Value) bool {
+	_, untyped := u.Family.Rules.(Untyped)
+	return untyped && u.Exprs[e.X].Op != facts.OpInstance && !slices.ContainsFunc(receiver.Alternatives(), func(part Value) bool {
+		isInstance := part.Kind == InstanceValue && part.IsBuiltin() || part.Kind == ExternalValue && u.Exprs[e.X].Op == facts.OpName && len(ev.Resolve(u, e.X).Decls) > 0
+		return !isInstance || !u.Family.lacks(part, u.Strings[e.Name]) || u.Family.IsBuiltinMember(u.Strings[e.Name])
+	})
 }
 
 // lacks reports whether base is a type of the standard library that is known to have no member called name.

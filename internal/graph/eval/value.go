@@ -215,6 +215,8 @@ func widen(v, w Value) Value {
 			args[i] = Either(v.Args[i], w.Args[i])
 		}
 		v.Args = args
+	case len(w.Args) > 0 && v.Is(facts.TupleType):
+		v.Name, v.Args = facts.ListType, []Value{Either(slices.Concat(v.Args, w.Args)...)}
 	}
 	return v
 }

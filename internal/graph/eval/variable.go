@@ -65,7 +65,21 @@ func (ev *Evaluator) DeclValue(d Decl) Value {
 			return v
 		}
 	}
+	if d.Has(facts.Filled) && d.Binding().Type == 0 {
+		return ev.writtenAs(d).Each(withMoreElements)
+	}
 	return ev.writtenAs(d)
+}
+
+// withMoreElements makes a guess of the repository's types among those that a container starts with.
+func withMoreElements(v Value) Value {
+	if v.Is(facts.ListType) || v.Is(SetType) || v.Is(facts.MapType) {
+		v.Args = slices.Clone(v.Args)
+		for i, arg := range v.Args {
+			v.Args[i] = arg.Guessed(!arg.Foreign())
+		}
+	}
+	return v
 }
 
 // writtenAs returns the value that a binding has by what its own file says.
@@ -87,6 +101,8 @@ func (ev *Evaluator) writtenAs(d Decl) Value {
 		return ev.Guarded(ev.Eval(u, b.Value), ev.Eval(u, b.Type))
 	case b.Kind == facts.BindParameter:
 		return ev.parameterValue(d)
+	case b.Kind == facts.BindVariable && b.Type == 0 && d.Has(facts.Reassigned) && u.Family.Sequential:
+		return ev.writtenValue(d)
 	case b.Kind == facts.BindVariable && u.Family.Sequential && d.Scope().Kind == facts.ScopeFunction:
 		return ev.assignedValue(d)
 	case b.Type != 0:

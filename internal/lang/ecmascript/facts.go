@@ -261,7 +261,11 @@ func (l *linker) assign(n syntax.Node, value facts.ExprID) {
 			l.assign(part, value)
 		}
 	default:
-		l.give(value, l.expr(n, 0))
+		target := l.expr(n, 0)
+		if n.Kind() == "subscript_expression" && !l.typed {
+			l.MarkVariables(l.ExprAt(target).X, facts.Filled)
+		}
+		l.give(value, target)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/facts/syntax"
+	"github.com/ctx/ctx/internal/graph/eval"
 )
 
 // takesContext reports whether what is known of n depends on the type that is expected of it.
@@ -98,6 +99,10 @@ func (l *linker) operation(n syntax.Node, want facts.ExprID) facts.ExprID {
 	case "augmented_assignment_expression":
 		target := l.SetRole(l.expr(n.Field("left"), 0), facts.RoleWrite)
 		value := l.expr(n.Field("right"), target)
+		if operator := n.Field("operator").Kind(); n.Field("left").Kind() == "identifier" && (operator == "??=" || operator == "||=" || operator == "&&=") {
+			values := l.List(value)
+			l.ExprAt(target).Args = values
+		}
 		l.give(value, target)
 		return l.Join(facts.OpEither, target, value)
 	case "class":
@@ -242,12 +247,18 @@ func (l *linker) call(n syntax.Node) facts.ExprID {
 	return l.applied(op, n, function, list)
 }
 
+// fillers are the methods that put something into an array, Set or Map.
+const fillers eval.WordList = " add fill push set splice unshift "
+
 func (l *linker) applied(op facts.Op, n, function, list syntax.Node) facts.ExprID {
 	callee := l.SetRole(l.expr(function, 0), facts.RoleCall)
 	if function.Kind() == "super" {
 		e := l.ExprAt(callee)
 		e.Role = facts.RoleCall
 		e.Name, e.At = l.named(function)
+	}
+	if e := l.ExprAt(callee); !l.typed && e.Op == facts.OpMember && fillers.Has(l.Text(e.Name)) {
+		l.MarkVariables(e.X, facts.Filled)
 	}
 	callee = l.generic(callee, n.Field("type_arguments"))
 	if list.Kind() != "arguments" {

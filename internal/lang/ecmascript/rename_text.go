@@ -21,6 +21,8 @@ var (
 	// imported finds the module before a name in a type, and importedFrom that after a name in an @import tag.
 	imported     = rules.Pattern(`import\(\s*['"]([^'"]+)['"]\s*\)\.$`)
 	importedFrom = rules.Pattern(`^[^}]*\}\s*from\s*['"]([^'"]+)['"]`)
+	// asksName finds code that reads the name of a class.
+	asksName = rules.Pattern(`\b(?:constructor|new\.target)\.name\b`)
 	// isLabel finds what follows the name of a property or parameter in a type.
 	isLabel = rules.Pattern(`^\??\s*:`)
 	// inBinding finds the text before a site in an attribute that Angular, Vue or the browser evaluates, or in the head of Angular's block.
@@ -132,7 +134,7 @@ func bindsByName(s rules.Site) bool {
 	if s.InComment() {
 		return s.Target.IsField() && !strings.Contains(path.Ext(s.Path), "ts") && typeAround(s) != "" && isLabel().MatchString(s.After())
 	}
-	if s.InData() && s.Literal == nil && (isHandler(s) || isInScript(s)) || s.InData() && isInput(s) {
+	if s.InData() && s.Literal == nil && (isHandler(s) || isInScript(s)) || s.InData() && isInput(s) || !isTitle(s.Node.Parent()) && s.MayBeOwnName(asksName()) {
 		return true
 	}
 	if !s.InData() || s.Literal == nil && !slices.Contains(templateEndings, path.Ext(s.Path)) {

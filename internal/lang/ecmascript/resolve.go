@@ -176,7 +176,9 @@ func (*resolver) Outside(v eval.Value) eval.Value {
 		if strings.HasPrefix(name, eval.RecordType+".") {
 			return v.Arg(1)
 		}
-		return v
+		// Any code may leave its own objects in a global one.
+		object, member, _ := strings.Cut(name, ".")
+		return v.Guessed(eval.WordList(" global globalThis self window ").Has(object) && member != "" && !strings.Contains(member, ".") && !globals.Has(member))
 	}
 	return eval.Value{Kind: eval.TypeValue, Name: name}
 }
@@ -200,7 +202,18 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 		return f.Arg(0), true
 	case "map.get":
 		return f.Arg(1), true
-	case "list.concat", "list.reverse", "list.slice", "list.sort", "list.splice", "list.toReversed", "list.toSorted",
+	case "list.concat":
+		elements := []eval.Value{f.Arg(0)}
+		for n := range args.IDs {
+			elements = append(elements, args.Value(n).Each(func(v eval.Value) eval.Value {
+				if v.Is(facts.ListType) || v.Is(facts.TupleType) {
+					return ev.Element(v, false)
+				}
+				return v
+			}))
+		}
+		return list(eval.Either(elements...))
+	case "list.reverse", "list.slice", "list.sort", "list.splice", "list.toReversed", "list.toSorted",
 		"list.values", "set.values", "set.keys", "map.keys":
 		return list(f.Arg(0))
 	case "map.values":
@@ -237,6 +250,8 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 		return promise(mapped())
 	case "promise.catch", "promise.finally":
 		return promise(f.Arg(0))
+	case "JSON.parse": // with a reviver it may give anything
+		return eval.External(""), len(args.IDs) == 1
 	}
 	if loadsModule(f.Name) { // which may be one of the repository's
 		return eval.Value{}, true

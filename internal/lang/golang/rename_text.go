@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"go/token"
 	"path"
 	"regexp"
@@ -111,11 +112,19 @@ func importedBy(f rules.File) *regexp.Regexp {
 	return rules.AnyOf(`(?:%s)[".]`, []string{strings.TrimPrefix(spec, "std/")})
 }
 
-var findsMember = rules.LookupBy(`\b(?:Method|Field)ByName\(`)
+var (
+	findsMember = rules.LookupBy(`\b(?:Method|Field)ByName\(`)
+	// methodByName and fieldByName find reflection by a name that is no string, which net/rpc uses too.
+	methodByName = rules.Pattern(`\.MethodByName\([\w.]+\)|\brpc\.Register(?:Name)?\(`)
+	fieldByName  = rules.Pattern(`\.FieldByName\([\w.]+\)`)
+)
 
 func relied(s rules.Symbol) *rules.Reliance {
-	if !s.IsMember() {
+	switch {
+	case !s.IsMember(), !token.IsExported(s.Name) && !s.IsField():
 		return nil
+	case s.IsField():
+		return cmp.Or(s.Joined(findsMember), s.LookedUp(fieldByName()))
 	}
-	return s.Joined(findsMember)
+	return cmp.Or(s.Joined(findsMember), s.LookedUp(methodByName()))
 }

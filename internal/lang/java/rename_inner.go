@@ -82,10 +82,18 @@ func serialised(s rules.Subject) string {
 		return ""
 	}
 	format := class.Near(mapper())
+	if format == "" && isEnumConstant(s.Symbol) && (strings.Contains(class.Text(), "name()") ||
+		class.Near(rules.AnyOf(`\b(?:%s)\.valueOf\([^"]`, []string{class.Name})) != "") {
+		return "the enum is read by name"
+	}
 	if format == "" && strings.Contains(class.Signature, ownFormat) {
 		return ownFormat
 	}
 	return format
+}
+
+func isEnumConstant(s rules.Symbol) bool {
+	return s.IsField() && s.Owner().Kind == api.KindEnum && strings.HasPrefix(s.Signature, s.Name)
 }
 
 // ownFormat is that of Java's own serialisation, which is no text.
@@ -98,7 +106,7 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 	if !subject.IsField() {
 		return nil
 	}
-	isConstant := subject.Owner().Kind == api.KindEnum && strings.HasPrefix(subject.Signature, subject.Name)
+	isConstant := isEnumConstant(subject.Symbol)
 	// Lombok's builders, fluent accessors and constants have the very name of the field.
 	isGenerated := slices.ContainsFunc(generators(subject.Symbol), eval.WordList(" Builder SuperBuilder Accessors FieldNameConstants ").Has)
 	return func(s rules.InnerSite) bool {

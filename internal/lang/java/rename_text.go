@@ -1,6 +1,7 @@
 package java
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -22,6 +23,11 @@ var (
 	typeArguments = rules.Pattern(`<[^<>]*>|@[\w.]+(?:\([^()]*\))?`)
 	// reflective finds the text before a string by which reflection finds a method.
 	reflective = rules.Pattern(`(?:[mM]ethod|findVirtual|findStatic|findSpecial|[iI]nvoke)\w*\([^()]*"$`)
+	// asksName finds code that reads the name of a class, and a record, which prints it.
+	asksName = rules.Pattern(`\bgetSimpleName\(|\bgetClass\(\)\.get(?:Canonical)?Name\(|^[^{]*\brecord \w+`)
+	// methodByName and fieldByName find reflection on a class itself, by a name that is no string.
+	methodByName = rules.Pattern(`(?:getClass\(\)|\.class)\s*\.get(?:Declared)?Method\(\s*[\w.]+\s*[,)]`)
+	fieldByName  = rules.Pattern(`(?:getClass\(\)|\.class)\s*\.get(?:Declared)?Field\(\s*[\w.]+\s*\)`)
 	// generator finds an annotation with which Lombok writes accessors or a builder.
 	generator = rules.Pattern(`@(?:lombok\.(?:\w+\.)?)?(Data|Value|Getter|Setter|With|Builder|SuperBuilder|Accessors|FieldNameConstants|Singular)\b`)
 )
@@ -104,7 +110,7 @@ func bindsByName(s rules.Site) bool {
 	case !s.InData():
 		return false
 	case !s.Target.IsMember() || s.Target.Kind.Container():
-		return strings.HasSuffix(before, s.Target.File.View.Links(s.Target.File.ID).Package+".") && s.IsSelected() ||
+		return s.MayBeOwnName(asksName()) || strings.HasSuffix(before, s.Target.File.View.Links(s.Target.File.ID).Package+".") && s.IsSelected() ||
 			s.Target.IsMember() && (strings.HasSuffix(before, s.Target.Owner().Name+"$") || strings.HasSuffix(before, s.Target.Owner().Name+"."))
 	case annotation != "":
 		isOwn := s.Path == s.Target.File.Path() && s.Target.Span.Covers(s.Span) && s.Span.End < s.Target.NameSpan.Start
@@ -122,13 +128,13 @@ func inTemplate(s rules.Site) bool {
 // relied knows the methods that are found by their names: native ones, and those that a bare @MethodSource pairs, and those of reflection.
 func relied(s rules.Symbol) *rules.Reliance {
 	if s.IsField() {
-		return queried(s)
+		return cmp.Or(queried(s), s.LookedUp(fieldByName()))
 	}
 	if s.Kind != api.KindMethod {
 		return nil
 	}
-	if joined := s.Joined(findsMethod); joined != nil {
-		return joined
+	if found := cmp.Or(s.Joined(findsMethod), s.LookedUp(methodByName())); found != nil {
+		return found
 	}
 	if slices.Contains(strings.Fields(s.Signature), "native") {
 		return &rules.Reliance{Place: s.Place(), Why: "is linked by its name to native code"}
@@ -174,7 +180,7 @@ func generators(field rules.Symbol) (names []string) {
 	return names
 }
 
-// derivatives lists the accessors of a field, and the property that a template knows a getter as.
+// derivatives lists the accessors of a field, the other spellings of a constant, and the property that a template knows a getter as.
 func derivatives(s rules.Symbol, to string) []rules.Derivative {
 	property := func(getter string) string {
 		for _, prefix := range []string{"get", "is"} {
@@ -184,7 +190,10 @@ func derivatives(s rules.Symbol, to string) []rules.Derivative {
 		}
 		return getter
 	}
-	if s.Kind != api.KindMethod {
+	switch {
+	case isEnumConstant(s):
+		return rules.InOtherLetters(s, to, rules.AnyOf(`\b(?:%s)\.valueOf\([^;]*\.to(?:Upper|Lower)Case\(|\bname\(\)\.to(?:Upper|Lower)Case\(`, []string{s.Owner().Name}))
+	case s.Kind != api.KindMethod:
 		return accessors(s, to)
 	}
 	return rules.Respellings(s.Name, to, inTemplate, property)

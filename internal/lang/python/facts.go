@@ -82,7 +82,7 @@ func (l *linker) compound(n syntax.Node) {
 		l.ifStatement(n)
 	case "for_statement":
 		element := l.Nth(facts.OpElement, l.expr(n.Field("right")), 0)
-		l.Open(facts.ScopeBlock)
+		l.ScopeAt(l.Open(facts.ScopeBlock)).Flags = facts.Repeated
 		l.assign(n.Field("left"), element, 0)
 		l.statement(n.Field("body"))
 		l.Close()
@@ -104,7 +104,9 @@ func (l *linker) compound(n syntax.Node) {
 
 // conditionally reads the children of n as code that may not run.
 func (l *linker) conditionally(n syntax.Node) {
-	l.Open(facts.ScopeBlock)
+	if block := l.Open(facts.ScopeBlock); n.Kind() == "while_statement" {
+		l.ScopeAt(block).Flags = facts.Repeated
+	}
 	for child := range n.NamedChildren() {
 		if child.Kind() == "as_pattern" { // except Error as name
 			l.assign(child.Field("alias"), l.Apply(facts.OpInstance, l.classes(child.FirstNamed())), 0)
@@ -230,7 +232,7 @@ func (l *linker) assign(n syntax.Node, value, declared facts.ExprID) {
 	switch n.Kind() {
 	case "identifier":
 		if name := l.intern(n); slices.Contains(l.outer, name) {
-			l.SetRole(l.Name(name, n.Start()), facts.RoleWrite)
+			l.MarkVariables(l.Add(facts.Expr{Op: facts.OpName, Role: facts.RoleWrite, Name: name, At: int32(n.Start()), Args: l.List(value)}), facts.Reassigned)
 		} else {
 			l.Bind(facts.Binding{Name: name, At: int32(n.Start()), Scope: l.home, Type: declared, Value: l.here(value)})
 		}
@@ -243,15 +245,21 @@ func (l *linker) assign(n syntax.Node, value, declared facts.ExprID) {
 		} else {
 			l.Apply(facts.OpAssign, member, value)
 		}
+	case "subscript":
+		l.MarkVariables(l.ExprAt(l.expr(n)).X, facts.Filled)
 	case "as_pattern_target", "parenthesized_expression":
 		l.assign(n.FirstNamed(), value, declared)
 	case "list_splat_pattern", "list_splat":
 		l.assign(n.FirstNamed(), l.Literal(facts.ListType), 0)
 	case "pattern_list", "tuple_pattern", "list_pattern", "tuple", "list":
-		i := 0
+		i, op := 0, facts.OpItem
 		for target := range n.NamedChildren() {
-			l.assign(target, l.Nth(facts.OpItem, value, i), 0)
-			i++
+			l.assign(target, l.Nth(op, value, i), 0)
+			if kind := target.Kind(); kind == "list_splat_pattern" || kind == "list_splat" { // what follows has no fixed position
+				i, op = 0, facts.OpElement
+			} else if op == facts.OpItem {
+				i++
+			}
 		}
 	default:
 		l.expr(n)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/facts/syntax"
+	"github.com/ctx/ctx/internal/graph/eval"
 )
 
 // children reads the children of n as expressions.
@@ -62,7 +63,10 @@ func (l *linker) operation(n syntax.Node) facts.ExprID {
 		if n.Child("|").OK() {
 			return l.Join(facts.OpEither, left, right)
 		}
-		return left
+		if left == 0 || n.FirstNamed().Kind() == "string" {
+			return left
+		}
+		return l.Add(facts.Expr{Op: facts.OpEither, N: facts.Operated, Args: l.List(left, right)})
 	case "boolean_operator":
 		left := n.Field("left")
 		return l.Join(facts.OpEither, l.expr(left), l.given(left, n.Field("operator").Kind() == "and", n.Field("right")))
@@ -79,8 +83,11 @@ func (l *linker) operation(n syntax.Node) facts.ExprID {
 		if target := n.Field("left"); string(target.Bytes()) == "__all__" {
 			l.SetRole(l.expr(target), facts.RoleWrite)
 			l.exportList(n.Field("right"))
-			return 0
+		} else {
+			l.MarkVariables(l.expr(target), facts.Filled)
+			l.expr(n.Field("right"))
 		}
+		return 0
 	case "yield":
 		value := l.expr(n.FirstNamed())
 		if n.Child("from").OK() {
@@ -114,6 +121,9 @@ func (l *linker) selfType(name syntax.Node, x facts.ExprID) facts.ExprID {
 	return x
 }
 
+// fillers are the methods that put something into a list, set or map.
+const fillers eval.WordList = " add append appendleft extend extendleft insert setdefault update "
+
 func (l *linker) call(n syntax.Node) facts.ExprID {
 	function, list := n.Field("function"), n.Field("arguments")
 	defer func(typing bool) { l.typing = typing }(l.typing)
@@ -129,6 +139,9 @@ func (l *linker) call(n syntax.Node) facts.ExprID {
 	case string(function.Field("object").Bytes()) == "__all__":
 		l.exportList(list)
 		return 0
+	}
+	if fillers.Has(string(name)) {
+		l.MarkVariables(l.ExprAt(callee).X, facts.Filled)
 	}
 	var args []facts.ExprID
 	for arg := range list.NamedChildren() {
@@ -192,6 +205,14 @@ func (l *linker) subscript(n syntax.Node) facts.ExprID {
 	if name == "Literal" {
 		return x
 	}
+	return l.indexed(name, x, args)
+}
+
+// indexed adds x[args], where x is written with a name. It reads tuple[T, ...] as a list.
+func (l *linker) indexed(name string, x facts.ExprID, args []facts.ExprID) facts.ExprID {
+	if (name == "tuple" || name == "Tuple") && len(args) == 2 && args[1] == 0 {
+		return l.Builtin(facts.ListType, args[0])
+	}
 	return l.Apply(facts.OpIndex, x, args...)
 }
 
@@ -211,7 +232,7 @@ func (l *linker) collection(n syntax.Node) facts.ExprID {
 		return l.container(facts.MapType, l.sample(keys), l.sample(values))
 	case kind == "set":
 		return l.container("set", l.sample(values))
-	case kind == "list" || len(values) > maxSampled:
+	case kind == "list" || len(values) > maxSampled || n.Child("list_splat").OK():
 		return l.container(facts.ListType, l.sample(values))
 	}
 	return l.container(facts.TupleType, values...)

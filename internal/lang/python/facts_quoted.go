@@ -54,7 +54,7 @@ func (q *quoted) term(depth int) (x facts.ExprID) {
 	case string(name) == "Self":
 		return q.Apply(facts.OpTypeOf, q.Add(facts.Expr{Op: facts.OpSelf}))
 	case depth < maxBrackets && q.accept('['):
-		return q.Apply(facts.OpIndex, x, q.list(depth+1)...)
+		return q.indexed(string(name), x, q.list(depth+1))
 	}
 	return x
 }

@@ -66,6 +66,7 @@ func (m *symbolMove) doubtLookups() {
 			})
 		}
 		m.followDoctests(was, now, name)
+		m.doubtEvaluated(name)
 		m.w.DoubtUnseen(family, unlinked, name, path.Base(stemOf(m.from.Path)))
 	}
 	m.doubtFoundByName()
@@ -89,6 +90,24 @@ func (m *symbolMove) doubtFoundByName() {
 	for _, s := range rules.Carried(m.w, m.from) {
 		if found := cmp.Or(foundByRunner(s), s.Joined(looksUp), takenFromGlobals(s)); found != nil {
 			m.from.Doubt(s.NameSpan, "", "it "+found.Why)
+		}
+	}
+}
+
+// doubtEvaluated doubts a moved name in the strings of a file that runs text as code, and has the name without importing it by itself.
+func (m *symbolMove) doubtEvaluated(name string) {
+	takesAll := func(i graph.Import) bool {
+		return slices.Contains(i.Names, "*") && slices.Contains(i.Targets, m.from.ID)
+	}
+	for _, user := range m.w.Holding(family, name) {
+		if !runsText().Match(user.Src) || user != m.from && (!user.Indexed || !slices.ContainsFunc(m.w.Graph.Imports(user.ID), takesAll)) {
+			continue
+		}
+		for word := range text.Words(user.Src, name) {
+			if literal, ok := user.LiteralAt(word.Start); ok && literal.Kind == facts.String && !user.Carries(word.Start) {
+				user.Doubt(word, "", "the file may run it as code")
+				break
+			}
 		}
 	}
 }

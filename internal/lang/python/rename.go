@@ -6,7 +6,6 @@ import (
 
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/facts/syntax"
-	"github.com/ctx/ctx/internal/index"
 	"github.com/ctx/ctx/internal/lang/rules"
 )
 
@@ -84,18 +83,10 @@ func isSetting(s rules.Site) bool {
 
 // derives reports whether the bases of a class, or of one of its ancestors, are written with a word.
 func derives(class rules.Symbol, base string) bool {
-	classes := []index.Sym{class.Sym}
-	for i := 0; i < len(classes); i++ {
-		if _, bases, _ := strings.Cut(class.File.View.Symbol(classes[i]).Signature, "("); strings.Contains(bases, base) {
-			return true
-		}
-		for _, edge := range class.Graph.Out(classes[i]) {
-			if edge.Kind == api.EdgeInherits && !slices.Contains(classes, edge.To) {
-				classes = append(classes, edge.To)
-			}
-		}
-	}
-	return false
+	return slices.ContainsFunc(class.Lineage(), func(class rules.Symbol) bool {
+		_, bases, _ := strings.Cut(class.Signature, "(")
+		return strings.Contains(bases, base)
+	})
 }
 
 // isForwarded knows the library functions that hand a keyword on to a class or make a double with it,

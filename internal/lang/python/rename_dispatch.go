@@ -6,6 +6,7 @@ import (
 
 	"github.com/ctx/ctx/internal/facts/syntax"
 	"github.com/ctx/ctx/internal/graph"
+	"github.com/ctx/ctx/internal/index"
 	"github.com/ctx/ctx/internal/lang/rules"
 )
 
@@ -42,17 +43,37 @@ func isOpenKey(key syntax.Node) bool {
 }
 
 // readsOwnModule finds a lookup in a module's own names whose key is no string.
-var readsOwnModule = rules.Pattern(`\bglobals\(\)(?:\[|\.get\()\s*[\w.]+\s*[\]),]|\bgetattr\(\s*sys\.modules\[__name__\],\s*[\w.]+\s*[),]`)
+var readsOwnModule = rules.Pattern(`(?m)\bglobals\(\)(?:\[\s*[\w.]+\s*\] *(?:[^= ]|==|$)|\.get\(\s*[\w.]+\s*[),])|\bgetattr\(\s*sys\.modules\[__name__\],\s*[\w.]+\s*[),]`)
 
-// takenFromGlobals returns where the module of a top-level symbol may look it up.
 func takenFromGlobals(s rules.Symbol) *rules.Reliance {
-	src := s.File.Source()
-	for _, at := range readsOwnModule().FindAllIndex(src, -1) {
-		if !assigns().Match(src[at[1]:]) && !s.IsMember() && s.SeemsComputed() {
-			return &rules.Reliance{Place: graph.Place{File: s.File.ID, Offset: at[0]}, Why: rules.WhyComputed}
+	if s.IsMember() {
+		return nil
+	}
+	return s.LookedUp(readsOwnModule())
+}
+
+// filesByName finds code that makes a key of the name of what it is given.
+var filesByName = rules.Pattern(`\[[^\[\]\n]*\.__name__[^\[\]\n]*\]\s*=[^=]|(?:setdefault|setattr|register\w*)\([^()\n]*\.__name__|\bname\s*(?:=|or)\s*\w+\.__name__`)
+
+// registeredByName returns where a decorator of the repository, or the hook of a base class, files s under its name.
+func registeredByName(s rules.Symbol) *rules.Reliance {
+	var registrars []rules.Symbol
+	for _, edge := range s.Graph.Out(s.Sym) {
+		if edge.File == s.File.ID && s.Decorators.Contains(edge.Offset) {
+			registrars = append(registrars, rules.SymbolOf(s.Graph, edge.To))
+		}
+	}
+	for _, base := range s.Lineage()[1:] {
+		for n, member := range base.File.View.Outline(base.File.ID).Symbols {
+			if member.Parent == base.Sym.N && member.Name == "__init_subclass__" {
+				registrars = append(registrars, rules.SymbolOf(s.Graph, index.Sym{File: base.File.ID, N: n}))
+			}
+		}
+	}
+	for _, registrar := range registrars {
+		if at := filesByName().FindStringIndex(registrar.Text()); at != nil && registrar.Kind.Callable() {
+			return &rules.Reliance{Place: graph.Place{File: registrar.File.ID, Offset: registrar.Span.Start + at[0]}, Why: "may be registered under its name"}
 		}
 	}
 	return nil
 }
-
-var assigns = rules.Pattern(`^\s*=[^=]`)

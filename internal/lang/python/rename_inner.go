@@ -87,6 +87,8 @@ func serialised(s rules.Subject) string {
 		return "a key of a TypedDict"
 	case derives(class, "NamedTuple"):
 		return class.Near(asDict())
+	case isEnumMember(s.Symbol) && class.Near(readsEnum(class, "")) != "":
+		return "the enum is read by name"
 	}
 	for _, exit := range s.Graph.Exits(s.Name, s.Places) {
 		if eval.WordList(" asdict dump dumps safe_dump vars ").Has(eval.LastWord(exit.Callee)) {
@@ -97,6 +99,15 @@ func serialised(s rules.Subject) string {
 		return class.Near(asDict())
 	}
 	return ""
+}
+
+func isEnumMember(s rules.Symbol) bool {
+	return s.Kind == api.KindConstant && derives(s.Type(), "Enum")
+}
+
+// readsEnum matches code that takes a member by a computed name which ends with some text, or gives a member its name as a value.
+func readsEnum(class rules.Symbol, end string) *regexp.Regexp {
+	return rules.AnyOf(`\b(?:%s)(?:\[[^\]'"]*`+end+`\]|\.__members__|\((?:enum\.)?StrEnum\):[^@]*?\bauto\(\))`, []string{class.Name})
 }
 
 var asDict = rules.Pattern(`\b_?asdict\b|\b__dict__\b`)
@@ -120,13 +131,13 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 	if subject.Flags&facts.Assigned == 0 && strings.HasPrefix(subject.Signature, subject.Name+":") && class.Sym.N != facts.ModuleIndex {
 		constructor = reachOf(subject.Graph, []index.Sym{class.Sym}, subject.Name, math.MaxInt32)
 	}
-	isMember := subject.Kind == api.KindConstant && derives(class, "Enum")
+	isMember := isEnumMember(subject.Symbol)
 	return func(s rules.InnerSite) bool {
 		switch {
 		case subject.Format != "" && s.IsData():
 			return true
 		case s.InString():
-			return s.Fills("string") && (isDynamic || isMember || constructor.spread || namesAttribute(s)) || isInText(s, class.Name)
+			return s.Fills("string") && (isDynamic || isMember || constructor.spread || namesAttribute(s)) || isInText(s, class.Name) || isDynamic && isPlaceholder(s)
 		}
 		return slices.ContainsFunc(s.Uses, func(use graph.Use) bool {
 			return use.Swallowed && (len(use.Declarations) > 0 && slices.Contains(subject.Places, use.Declarations[0]) || isDynamic && takesKeywords)
@@ -138,6 +149,9 @@ var changesCase = rules.Pattern(`\.(?:lower|upper|casefold|title|capitalize)\(|\
 
 // respellings knows that a class which computes the names of its attributes, and changes the case of text, may make one from another spelling.
 func respellings(s rules.Symbol, to string) []rules.Derivative {
+	if s.IsField() && isEnumMember(s) {
+		return rules.InOtherLetters(s, to, readsEnum(s.Type(), `\.(?:upper|lower)\(\)`))
+	}
 	if !s.IsField() || strings.HasPrefix(s.Name, "_") || s.Type().Sym.N == facts.ModuleIndex || !slices.ContainsFunc(relatives(s.Type()), func(class rules.Symbol) bool {
 		return changesCase().MatchString(class.Text()) && mayCompute(class.Text(), s.Name)
 	}) {
@@ -187,6 +201,11 @@ func namesAttribute(s rules.InnerSite) bool {
 }
 
 var mayLoopOverNames = rules.Pattern(`(?i)attr|field|slots`)
+
+// isPlaceholder reports whether a site is a field of a format string: "%(name)s" or "{name}".
+func isPlaceholder(s rules.InnerSite) bool {
+	return strings.HasSuffix(s.Before(), "%(") || strings.HasSuffix(s.Before(), "{") && strings.IndexAny(s.After(), "}:!.[") == 0
+}
 
 // isInText reports whether a site is part of what the class prints as: "Point(name=1)" or "Color.RED".
 func isInText(s rules.InnerSite, class string) bool {

@@ -39,7 +39,7 @@ func relied(s rules.Symbol) *rules.Reliance {
 			}
 		}
 	}
-	return cmp.Or(s.Joined(looksUp), takenFromGlobals(s), s.Dispatched(handling))
+	return cmp.Or(s.Joined(looksUp), takenFromGlobals(s), registeredByName(s), s.Dispatched(handling))
 }
 
 func foundByRunner(s rules.Symbol) *rules.Reliance {

@@ -82,14 +82,16 @@ var (
 	inField = rules.Pattern(`\{[\w.\[\]]*\.$`)
 	// registered finds a decorator that offers a function to templates under its name.
 	registered = rules.Pattern(`filter|tag|template_|register`)
+	// asksName finds code that reads the name of a class, and the classes whose repr does.
+	asksName = rules.Pattern(`\.__(?:qual)?name__|\brepr\(|@[\w.]*\b(?:dataclass|define|attrs?\.s)\b|\bclass \w+\([^)]*(?:NamedTuple|Enum|Flag|BaseModel)\b`)
 )
 
-// bindsByName knows dotted paths, templates, format strings, code in strings and the names of pytest's fixtures.
+// bindsByName knows dotted paths, templates, format strings, code in strings, the printed name of a class and the names of pytest's fixtures.
 func bindsByName(s rules.Site) bool {
 	switch {
 	case !s.InData():
 		return false
-	case isFixture(s.Target) && namesFixture(s), isDottedPath(s), mayBeRun(s), isInScript(s), namesView(s):
+	case isFixture(s.Target) && namesFixture(s), isDottedPath(s), mayBeRun(s), isInScript(s), namesView(s), s.MayBeOwnName(asksName()):
 		return true
 	case s.Target.IsMember():
 		return s.IsSelected() && s.InTemplate() || s.Literal != nil && inField().MatchString(s.Before()) ||

@@ -79,8 +79,10 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 		return eval.InstanceOf(args.Value(0)), true
 	case eval.MetaType:
 		return eval.TypeOf(args.Value(0)), len(args.IDs) == 1
-	case "copy.copy", "copy.deepcopy", "dataclasses.replace", "functools.update_wrapper", facts.MapType:
+	case "copy.copy", "copy.deepcopy", "dataclasses.replace", "functools.update_wrapper":
 		return args.Value(0), args.Value(0).Known() && args.Keyword(0) == ""
+	case facts.MapType:
+		return args.Value(0), args.Value(0).Is(facts.MapType) && len(args.IDs) == 1 && args.Keyword(0) == ""
 	case "closing":
 		return eval.Builtin(contextType, args.Value(0)), true
 	case facts.ListType, "sorted", "reversed", "iter", facts.TupleType:
@@ -95,9 +97,14 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 		if method := ev.Member(args.Value(0), "__next__", 0); method.Resolved() && len(args.IDs) == 1 {
 			return ev.Call(ev.ValueOf(method, args.Unit.Family), eval.Arguments{}), true
 		}
-		return elements(0), true
-	case "anext", "min", "max", "random.choice":
-		return elements(0), true
+		return orDefault(elements(0), args), true
+	case "anext", "random.choice":
+		return orDefault(elements(0), args), true
+	case "min", "max":
+		if len(args.IDs) > 1 && args.Keyword(1) == "" {
+			return orDefault(args.Value(0), args), true
+		}
+		return orDefault(elements(0), args), true
 	case "enumerate":
 		return eval.Builtin(facts.StreamType, eval.Builtin(facts.TupleType, eval.Builtin("int"), elements(0))), true
 	case "zip":
@@ -109,23 +116,35 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 	case "getattr", "__import__", "importlib.__import__", "importlib.import_module", "importlib.reload", "importlib.util.module_from_spec",
 		"pkgutil.resolve_name", "pytest.importorskip", "sys.modules.get", "pickle.load", "pickle.loads", "shelve.open",
 		"queue.Queue", "queue.LifoQueue", "queue.PriorityQueue", "queue.SimpleQueue", "asyncio.Queue", "multiprocessing.Queue",
-		"contextvars.ContextVar", "threading.local": // it may be or hold anything of the repository's
+		"contextvars.ContextVar", "threading.local", "heapq.heappop", "weakref.WeakKeyDictionary", "weakref.WeakSet", "weakref.WeakValueDictionary": // it may be or hold anything of the repository's
 		return eval.Value{}, true
-	case "len", "repr", "isinstance", "open", "range", "hash", "format", "json.dumps", "json.loads":
+	case "len", "repr", "isinstance", "open", "range", "hash", "format", "json.dumps":
 		return eval.External(""), true
+	case "json.loads": // with a hook it may give anything
+		return eval.External(""), len(args.IDs) == 1
 	}
-	return containerMethod(f)
+	return containerMethod(f, args)
+}
+
+// orDefault returns the union of v and of the arguments after the first, but for "key".
+func orDefault(v eval.Value, args eval.Arguments) eval.Value {
+	for n := 1; n < len(args.IDs); n++ {
+		if args.Keyword(n) != "key" {
+			v = eval.Either(v, args.Value(n))
+		}
+	}
+	return v
 }
 
 // containerMethod returns the result of a method of a built-in type.
-func containerMethod(f eval.Value) (eval.Value, bool) {
+func containerMethod(f eval.Value, args eval.Arguments) (eval.Value, bool) {
 	receiver, method, _ := strings.Cut(f.Name, ".")
 	switch f.Name {
 	case "list.pop", "list.popleft", "set.pop", "context.__enter__", "context.__aenter__", "stream.__next__", "stream.__anext__",
 		"stream.__enter__", "stream.__aenter__": // a generator under @contextmanager
 		return f.Arg(0), true
 	case "map.get", "map.pop", "map.setdefault":
-		return f.Arg(1), true
+		return orDefault(f.Arg(1), args), true
 	case "map.keys":
 		return eval.Builtin(facts.StreamType, f.Arg(0)), true
 	case "map.values":
@@ -163,6 +182,10 @@ func (r *resolver) BaseMembers(name string) (eval.WordList, bool) {
 			"isocalendar isoformat isoweekday max microsecond microseconds min minute month now replace resolution second seconds strftime " +
 			"strptime time timestamp timetuple timetz today toordinal total_seconds tzinfo tzname utcfromtimestamp utcnow utcoffset " +
 			"utctimetuple weekday year ", true
+	case facts.StreamType:
+		return " aclose asend athrow close send throw ", true
+	case "collections.abc.Container", "collections.abc.Hashable", "collections.abc.Sized", "os.PathLike", "typing.Container", "typing.Hashable", "typing.Sized":
+		return " ", true
 	case "enum.Enum", "enum.Flag":
 		return " name value ", true
 	case "enum.IntEnum", "enum.IntFlag":

@@ -29,7 +29,7 @@ func (s Symbol) Dispatched(handling func(n syntax.Node, whole graph.Whole) Handl
 	if s.IsLocal() || s.IsField() || s.Kind == api.KindConstructor || s.Kind == api.KindInterface || s.Kind == api.KindType {
 		return nil
 	}
-	seemsComputed := sync.OnceValue(s.SeemsComputed)
+	seemsComputed := sync.OnceValue(s.seemsComputed)
 	return s.InGroup(func(s Symbol) *Reliance {
 		var files []index.FileID
 		if s.IsMember() {
@@ -45,7 +45,7 @@ func (s Symbol) Dispatched(handling func(n syntax.Node, whole graph.Whole) Handl
 			}
 			switch how := handling(nodes[whole.File](whole.Offset), whole); {
 			case how == Listed, how == Probed && seemsComputed():
-				return &Reliance{whole.Place, WhyComputed}
+				return &Reliance{whole.Place, whyComputed}
 			case how == HandedOn && seemsComputed():
 				return &Reliance{whole.Place, "belongs to something that is handed on as a whole, so it may be found by its name"}
 			}
@@ -54,11 +54,24 @@ func (s Symbol) Dispatched(handling func(n syntax.Node, whole graph.Whole) Handl
 	})
 }
 
-// WhyComputed is the reason of a Reliance on a lookup.
-const WhyComputed = "may be taken by a computed name"
+const whyComputed = "may be taken by a computed name"
 
-// SeemsComputed reports whether no code outside the tests uses s by its name, or some string is that name.
-func (s Symbol) SeemsComputed() bool {
+// LookedUp is Dispatched for reflection, which lookup matches in the text of a member's reachers, or else of the symbol's own file.
+func (s Symbol) LookedUp(lookup *regexp.Regexp) *Reliance {
+	files := []index.FileID{s.File.ID}
+	if s.IsMember() {
+		files = s.reachers()
+	}
+	for _, file := range files {
+		if at := lookup.FindIndex(File{s.File.View, file}.Source()); at != nil && !s.IsLocal() && s.seemsComputed() {
+			return &Reliance{graph.Place{File: file, Offset: at[0]}, whyComputed}
+		}
+	}
+	return nil
+}
+
+// seemsComputed reports whether no code outside the tests uses s by its name, or some string is that name.
+func (s Symbol) seemsComputed() bool {
 	v, group := s.File.View, s.Group()
 	isUsed := slices.ContainsFunc(s.Graph.Uses(s.Name), func(use graph.Use) bool {
 		isOwn := use.File == s.File.ID && s.Span.Covers(use.Span)

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/index"
 )
@@ -69,12 +68,8 @@ func (s Symbol) reachers() []index.FileID {
 	if !s.IsMember() {
 		return append(files, s.Graph.Loaders(s.File.ID, false)...)
 	}
-	for line, i := []index.Sym{s.Type().Sym}, 0; i < len(line); i++ {
-		for _, edge := range s.Graph.Out(line[i]) {
-			if edge.Kind == api.EdgeInherits && !slices.Contains(line, edge.To) {
-				line, files = append(line, edge.To), append(files, edge.To.File)
-			}
-		}
+	for _, class := range s.Type().Lineage() {
+		files = append(files, class.File.ID)
 	}
 	return slices.Compact(slices.Sorted(slices.Values(append(files, s.File.View.Mentioning(s.Type().Name)...))))
 }
