@@ -57,6 +57,7 @@ func (r *renaming) classify() {
 			s.status = uncertain
 		}
 	}
+	r.reimport()
 	r.claimDocWords()
 }
 
@@ -106,7 +107,7 @@ func (r *renaming) entangled() map[graph.Place]bool {
 	}
 	for _, s := range r.sites {
 		for _, p := range s.parts {
-			if r.group.count(p.Use) > 0 && !p.Aliased && (p.Certainty == api.CertaintyExact || p.Position == graph.Bare) {
+			if r.group.count(p.Use) > 0 && !p.Aliased && !r.isSharedImport(r.graph, p.Use) && (p.Certainty == api.CertaintyExact || p.Position == graph.Bare) {
 				for _, place := range p.Declarations {
 					places[place] = !r.group.has(place)
 				}

@@ -104,6 +104,9 @@ func (r *renaming) read(t *trial, g *graph.Graph) map[spot]reading {
 	}
 	readings := map[spot]reading{}
 	for _, use := range slices.Concat(r.uses(g, r.old), r.uses(g, r.To)) {
+		if r.isSharedImport(g, use) {
+			continue
+		}
 		at := t.spot(g, graph.Place{File: use.File, Offset: use.Span.Start})
 		var foreign []spot
 		for _, place := range use.Declarations {

@@ -65,6 +65,8 @@ func (r resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, bo
 		return eval.Builtin("boolean"), true
 	case method == "charAt":
 		return eval.Builtin("char"), true
+	case strings.HasPrefix(owner, "org.mockito.") && eval.WordList(" mock spy verify ").Has(method):
+		return args.Value(0).Each(classOrValue), true
 	case method == "requireNonNull" || method == "checkNotNull" || strings.HasPrefix(method, "unmodifiable"):
 		return args.Value(0), true
 	case method == "asList" || method == "singletonList" || method == "of" && owner == facts.ListType:
@@ -73,6 +75,14 @@ func (r resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, bo
 		return eval.Builtin(optionType, args.Value(0)), true
 	}
 	return r.containerMethod(f, owner, method, args)
+}
+
+// classOrValue returns an instance for the literal of a class, and otherwise v.
+func classOrValue(v eval.Value) eval.Value {
+	if v.Is("Class") {
+		return v.Arg(0)
+	}
+	return v
 }
 
 func arrayElement(v eval.Value) eval.Value {

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/ctx/ctx/internal/facts"
-	"github.com/ctx/ctx/internal/lang/dialect"
 	"github.com/ctx/ctx/internal/lang/rules"
 )
 
@@ -19,8 +18,8 @@ var ruleSet = rules.Set{
 	Move:   mover{},
 	Rename: rules.Rename{
 		AcrossFiles: true, Neighbours: []string{".scala", ".groovy", ".jsp", ".aj"}, SignsAfter: "$",
-		Reserved: isReserved, NamesFile: true, Coexist: dialect.AreOverloads, Clash: localClash,
-		BindsByName: bindsByName, Refers: refers, Derivatives: derivatives, Relied: relied, ImportedBy: importedBy,
+		Reserved: isReserved, NamesFile: true, Coexist: coexist, Clash: localClash,
+		BindsByName: bindsByName, Refers: refers, Derivatives: derivatives, Relied: relied, Reimport: reimport, ImportedBy: importedBy,
 	},
 }
 

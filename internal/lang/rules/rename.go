@@ -43,6 +43,9 @@ type Rename struct {
 	OpensDoc Check[string]
 	// Derived returns the places where the name of s is part of another name, which must change with it.
 	Derived func(s Symbol, to string) []graph.Place
+	// Reimport is set if an import brings every member of a name. It returns the edit with which
+	// the import at a site brings the new name, and the old one too if keep is set.
+	Reimport func(s Site, to string, keep bool) text.Edit
 	// Shortens reports whether "key: value" may be written as one word once both are the same.
 	Shortens func(key, value syntax.Node) bool
 	// Modes are the keywords that may stand before such a word in a pattern, and belong to its variable. The nearest comes first.
