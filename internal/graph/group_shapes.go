@@ -38,6 +38,19 @@ func (g *Graph) mayPassAs(d, want eval.Decl) bool {
 	return escapes
 }
 
+// moduleMayPassAs is mayPassAs for the top-level d, whose module may be used as an object.
+func (g *Graph) moduleMayPassAs(d, want eval.Decl) bool {
+	module, shape := eval.FileModule(d.Unit), g.ev.Holder(want)
+	if d.Binding().Scope != facts.FileScope || d.Binding().Kind == facts.BindAlias || !shape.HasBody() || !want.Unit.Family.IsShape(shape) ||
+		!slices.ContainsFunc(g.ev.Member(module, d.Name(), 0).Decls, d.Is) || !g.hasAll(module, shape, false) {
+		return false
+	}
+	return slices.ContainsFunc(g.tableUses(module, d), func(whole Whole) bool {
+		u := g.ev.Unit(whole.File)
+		return u.Exprs[g.occurrenceAt(whole.Place)].Role == facts.RoleRead
+	})
+}
+
 // handsOn reports whether a file passes, returns, stores or extends the class t or one of its instances.
 func (g *Graph) handsOn(u *eval.Unit, t eval.Value) bool {
 	is := func(id facts.ExprID) bool { return slices.ContainsFunc(g.ev.Eval(u, id).Alternatives(), t.SameBody) }

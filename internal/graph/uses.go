@@ -65,7 +65,7 @@ type Use struct {
 	receiver eval.Value // what it is selected from
 	fetched  bool       // that is a library's value, and not its module or class by a plain name
 	onThis   bool       // that is written as the receiver of a method
-	member   eval.Decl  // what it declares, if that is a member
+	declares eval.Decl  // if it is a declaration
 }
 
 // IsOneOf reports whether u is for certain one of its Declarations.
@@ -118,9 +118,7 @@ func (g *Graph) declarationUse(d eval.Decl) Use {
 	}
 	use := g.use(g.ev.Follow(decls, 0))
 	use.Span.Start, use.Position = int(b.At), Declaration
-	if d.Scope().Kind.HoldsMembers() {
-		use.member = d
-	}
+	use.declares = d
 	if d.Has(facts.Quoted) {
 		use.Form = facts.FormQuoted
 	} else if d.Has(facts.Shorthand) {
@@ -207,7 +205,7 @@ func (g *Graph) MayBe(use Use, sym index.Sym) bool {
 		return false
 	case g.view.Symbol(sym).Kind != api.KindField && g.mayShare(use, d): // Lookalikes answers for fields
 		return true
-	case member && g.mayComeBack(use, d):
+	case member && g.mayComeBack(use, d), use.declares.Unit != nil && (g.moduleMayPassAs(use.declares, d) || g.moduleMayPassAs(d, use.declares)):
 		return true
 	case use.Certainty == api.CertaintyExact || use.listed || len(family.MayUse(d, []index.FileID{use.File})) == 0:
 		return false
@@ -232,5 +230,5 @@ func (g *Graph) maySelect(file index.FileID, d eval.Decl) bool {
 // mayShare reports whether use is a member of something that may be used as the holder of d, or the reverse.
 func (g *Graph) mayShare(use Use, d eval.Decl) bool {
 	return use.loose && d.Scope().Kind == facts.ScopeInterface ||
-		d.Scope().Kind.HoldsMembers() && use.member.Unit != nil && (g.mayPassAs(use.member, d) || g.mayPassAs(d, use.member))
+		d.Scope().Kind.HoldsMembers() && use.declares.Unit != nil && (g.mayPassAs(use.declares, d) || g.mayPassAs(d, use.declares))
 }

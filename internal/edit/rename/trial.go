@@ -153,6 +153,7 @@ func (r *renaming) checkBindings(ctx context.Context, changes []edit.Change) err
 		dangling := partial && slices.Equal(now.others, []string{undeclared})
 		switch {
 		case left[at]:
+		case r.target.IsMember() && !was.perhaps && now.perhaps && !now.symbol && slices.Equal(was.others, []string{undeclared}): // a library's member, now a guess
 		case now.symbol && !was.perhaps && !t.edits(at):
 			return r.conflictAt(at.path, at.offset, "%s would capture another use of the name %s", r.view.ID(r.target.Sym), r.To)
 		case was.symbol && gained && !dangling:

@@ -173,7 +173,7 @@ const (
 
 // indexOutside indexes something external, keeping type arguments that lead back into the repository.
 func indexOutside(x Value, args []Value) Value {
-	if slices.ContainsFunc(args, func(arg Value) bool { return arg.Kind == TypeValue || arg.Kind == ExternalValue && len(arg.Args) > 0 }) {
+	if slices.ContainsFunc(args, func(arg Value) bool { return arg.Kind == TypeValue || arg.HasBody() || len(arg.Args) > 0 }) {
 		x.Args = make([]Value, len(args))
 		for i, arg := range args {
 			x.Args[i] = InstanceOf(arg)

@@ -21,6 +21,9 @@ func (ev *Evaluator) resolveMember(u *Unit, id facts.ExprID) Denotation {
 	if added := ev.addedTo(u, e.X, name); added.Found() {
 		return added
 	}
+	if held := ev.heldMember(receiver, name, e.Space); held.Resolved() && e.Role != facts.RoleImport {
+		return held
+	}
 	if d.Found() && !d.Guess || e.Role == facts.RoleNone || e.Role == facts.RoleImport || receiver.Kind == ModuleValue {
 		return d
 	}
@@ -28,6 +31,24 @@ func (ev *Evaluator) resolveMember(u *Unit, id facts.ExprID) Denotation {
 		return guess
 	}
 	return d
+}
+
+// heldMember guesses that name is a member of a type argument of the library's generic that v is or is taken from, as in ref.current.name.
+func (ev *Evaluator) heldMember(v Value, name string, space facts.Space) (held Denotation) {
+	for _, part := range v.Alternatives() {
+		if part.Kind != ExternalValue {
+			continue
+		}
+		for _, arg := range part.Args {
+			if d := ev.Member(arg, name, space); d.Resolved() && arg.Kind != FunctionValue {
+				held = held.with(d)
+			} else {
+				held = held.with(ev.heldMember(arg, name, space))
+			}
+		}
+	}
+	held.United, held.Listed = false, false
+	return held.guessed(held.Resolved())
 }
 
 // addedTo finds a member that this file assigns to the very variable that x names.

@@ -248,7 +248,9 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 		}
 	case "promise.then":
 		return promise(mapped())
-	case "promise.catch", "promise.finally":
+	case "promise.catch":
+		return promise(eval.Either(f.Arg(0), mapped().Or(f.Arg(0))))
+	case "promise.finally":
 		return promise(f.Arg(0))
 	case "JSON.parse": // with a reviver it may give anything
 		return eval.External(""), len(args.IDs) == 1

@@ -163,7 +163,8 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 		return eval.Builtin(facts.TupleType, f.Arg(0), eval.Builtin("bool")), true
 	}
 	// Only a generic can return a type of the repository, and the standard library has no others that do.
-	plain := !f.Dependency && len(f.Args) == 0 && !strings.HasPrefix(f.Name, "slices.") && !strings.HasPrefix(f.Name, "maps.")
+	module, _ := eval.SplitDotted(f.Name)
+	plain := !f.Dependency && len(f.Args) == 0 && !eval.WordList(" iter maps slices unique weak ").Has(module)
 	return eval.External(""), plain
 }
 

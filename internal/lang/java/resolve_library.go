@@ -147,10 +147,16 @@ func (r resolver) containerMethod(f eval.Value, owner, method string, args eval.
 
 // OutsideParameter gives the lambdas of containers their parameters.
 func (r resolver) OutsideParameter(f eval.Value, n int) eval.Value {
-	switch owner, _, _ := strings.Cut(f.Name, "."); owner {
-	case facts.ListType, facts.StreamType, optionType:
+	switch owner, method, _ := strings.Cut(f.Name, "."); {
+	case f.Name == "map.merge":
+		return eval.Builtin(facts.FuncType, f.Arg(1), f.Arg(1), eval.Value{})
+	case f.Name == "stream.collect", f.Name == "stream.reduce" && n > 0: // what they gather may have any type
+		return eval.Builtin(facts.FuncType, eval.Value{}, f.Arg(0).Guessed(n > 1), eval.Value{})
+	case owner == optionType && !strings.HasPrefix(method, "accumulate"):
+		return eval.Builtin(facts.FuncType, f.Arg(0), eval.Value{}, eval.Value{})
+	case owner == facts.ListType, owner == facts.StreamType, owner == optionType:
 		return eval.Builtin(facts.FuncType, f.Arg(0), f.Arg(0), eval.Value{})
-	case facts.MapType:
+	case owner == facts.MapType:
 		return eval.Builtin(facts.FuncType, f.Arg(0), f.Arg(1), eval.Value{})
 	}
 	return r.ByName.OutsideParameter(f, n)
