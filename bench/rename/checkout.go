@@ -74,12 +74,17 @@ func (c *checkout) read(name string) (*file, error) {
 	return &file{src, info.Mode()}, err
 }
 
-// sources lists the files below -under that are in a known language, and no tests.
+// sources lists the files below -under that are in a known language, and neither tests nor generated.
 func (c *checkout) sources() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.original)), func(name string) bool {
 		l := lang.For(name)
-		return c.original[name] == nil || l == nil || l.IsTest(name) || *under != "." && !strings.HasPrefix(name, path.Clean(*under)+"/")
+		return c.original[name] == nil || l == nil || l.IsTest(name) || isGenerated(c.original[name].src) ||
+			*under != "." && !strings.HasPrefix(name, path.Clean(*under)+"/")
 	})
+}
+
+func isGenerated(src []byte) bool {
+	return bytes.Contains(src[:min(len(src), 500)], []byte("DO NOT EDIT"))
 }
 
 // show makes the tree the original one with the layers laid over it in order.

@@ -45,12 +45,10 @@ func (f failure) isRequired() bool {
 	return slices.ContainsFunc([]string{"import cycle", "is private to its", "is not public"}, func(cause string) bool { return strings.Contains(f.Message, cause) })
 }
 
-// sampleMoves draws top-level symbols, or files, outside generated code, and sends them the three ways in turn.
+// sampleMoves draws top-level symbols, or files, and sends them the three ways in turn.
 // Where there are too few, each is drawn again for another destination.
 func (c *checkout) sampleMoves(kind string) (tries []try) {
-	sources := slices.DeleteFunc(c.sources(), func(name string) bool {
-		return lang.For(name).Rules().Move == nil || isGenerated(c.original[name].src)
-	})
+	sources := slices.DeleteFunc(c.sources(), func(name string) bool { return lang.For(name).Rules().Move == nil })
 	var pool []move
 	for _, name := range sources {
 		if kind == "files" {
@@ -73,10 +71,6 @@ func (c *checkout) sampleMoves(kind string) (tries []try) {
 		tries = append(tries, m)
 	}
 	return tries
-}
-
-func isGenerated(src []byte) bool {
-	return strings.Contains(string(src[:min(len(src), 500)]), "DO NOT EDIT")
 }
 
 // aim chooses the destination. A Java type keeps the name of its file, so it always changes its folder.

@@ -104,8 +104,8 @@ func (f *File) StartOf(statement text.Span) int {
 	return f.Doc.Lines(line, line).Start
 }
 
-// DoubtSetUp doubts the statements that stay in a file and fill a variable or a class that leaves it, as
-// "TABLE[key] = f" does. Users of the new module may never load the old one. counts tells which eager references are of such statements.
+// DoubtSetUp doubts the statements that stay in a file and fill a variable or a class that leaves it, or an import that leaving
+// code uses, as "TABLE[key] = f" does. Users of the new module may never load the old one. counts tells which eager references are of such statements.
 func (f *File) DoubtSetUp(counts func(graph.Reference) bool) {
 	view := f.work.View
 	references := slices.Clone(f.References())
@@ -115,12 +115,14 @@ func (f *File) DoubtSetUp(counts func(graph.Reference) bool) {
 	for _, r := range AtLoad(view, references, func(r graph.Reference) bool {
 		return !f.Carries(r.Span.Start) && r.Role != facts.RoleImport && counts(r)
 	}) {
-		if !r.Free || f.Carries(r.Span.Start) || len(r.Targets) == 0 || r.Targets[0].File != f.ID {
+		if !r.Free || f.Carries(r.Span.Start) || len(r.Targets) == 0 || view.Symbol(r.Targets[0]).Kind.Callable() || !mayChange().Match(f.Src[r.Span.End:]) {
 			continue
 		}
-		s := view.Symbol(r.Targets[0])
-		if f.Carries(s.NameSpan.Start) && !s.Kind.Callable() && mayChange().Match(f.Src[r.Span.End:]) {
+		switch filled := r.Targets[0]; {
+		case filled.File == f.ID && f.Carries(view.Symbol(filled).NameSpan.Start):
 			f.Doubt(r.Span, "", "the old module sets the moved value up, and may no longer be loaded before its users")
+		case filled.File != f.ID && slices.ContainsFunc(f.Carried(), func(use graph.Reference) bool { return slices.Contains(use.Targets, filled) }):
+			f.Doubt(r.Span, "", "the old module sets up what the moved code uses, and may no longer be loaded before it")
 		}
 	}
 }

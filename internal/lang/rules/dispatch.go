@@ -70,17 +70,21 @@ func (s Symbol) LookedUp(lookup *regexp.Regexp) *Reliance {
 	return nil
 }
 
-// seemsComputed reports whether no code outside the tests uses s by its name, or some string is that name.
+// seemsComputed reports whether the code outside the tests does not use s by its name, or has a string that is the name.
 func (s Symbol) seemsComputed() bool {
 	v, group := s.File.View, s.Group()
+	counts := func(file index.FileID) bool { return !v.File(file).Test || v.File(s.File.ID).Test }
 	isUsed := slices.ContainsFunc(s.Graph.Uses(s.Name), func(use graph.Use) bool {
 		isOwn := use.File == s.File.ID && s.Span.Covers(use.Span)
 		return (use.Role == facts.RoleCall || use.Role == facts.RoleRead || use.Role == facts.RoleInherit) && use.Certainty == api.CertaintyExact &&
-			!isOwn && (!v.File(use.File).Test || v.File(s.File.ID).Test) && slices.ContainsFunc(use.Declarations, func(p graph.Place) bool { return slices.Contains(group, p) })
+			!isOwn && counts(use.File) && slices.ContainsFunc(use.Declarations, func(p graph.Place) bool { return slices.Contains(group, p) })
 	})
 	if !isUsed {
 		return true
 	}
-	_, isQuoted := s.File.Search(s.Name, `["']`+regexp.QuoteMeta(s.Name)+`["']`, func(path string) bool { return !IsDocument(path) })
+	_, isQuoted := s.File.Search(s.Name, `["']`+regexp.QuoteMeta(s.Name)+`["']`, func(path string) bool {
+		id, _ := v.Lookup(path)
+		return !IsDocument(path) && counts(id)
+	})
 	return isQuoted
 }

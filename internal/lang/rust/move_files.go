@@ -8,7 +8,6 @@ import (
 
 	"github.com/ctx/ctx/api"
 	"github.com/ctx/ctx/internal/base/text"
-	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/facts/syntax"
 	"github.com/ctx/ctx/internal/lang/extract"
 	"github.com/ctx/ctx/internal/lang/moving"
@@ -297,27 +296,6 @@ func (m *moduleMove) rewrite(f *moving.File, p writtenPath, at syntax.Node) (n i
 		return n, via.String()
 	}
 	return 0, ""
-}
-
-// followExamples follows the module's public path through doc comments, whose examples are tests.
-func (m *moduleMove) followExamples() {
-	old := m.module.place
-	was, now := m.name+old.String()[len("crate"):], m.name+m.target.String()[len("crate"):]
-	word := old[len(old)-1]
-	for _, f := range m.w.Holding(family, m.name+"::") {
-		for _, at := range f.Occurrences(m.name) {
-			statement, _, _ := strings.Cut(string(f.Src[at.Start:min(len(f.Src), at.Start+lookAhead)]), ";")
-			l, isLiteral := f.LiteralAt(at.Start)
-			switch {
-			case !isLiteral || l.Kind != facts.Comment || !strings.HasSuffix(string(f.Src[:at.Start]), "use ") || !text.HasWord([]byte(statement), word):
-			case statement == was && word != m.target[len(m.target)-1]:
-				f.Replace(text.Span{Start: at.Start, End: at.Start + len(was)}, now+" as "+word)
-			case !strings.HasPrefix(statement, was) && strings.Contains(statement, "{") || strings.Contains(statement, "self") && word != m.target[len(m.target)-1]:
-				f.Doubt(at, "", "an example imports the module in a list")
-			}
-		}
-	}
-	m.w.Respell(was, now, inAttribute)
 }
 
 // followIncludes keeps the files that include! and its kin name within reach of the code at the offsets that within accepts, which ends up in dir.
