@@ -33,13 +33,18 @@ func (ev *Evaluator) resolveMember(u *Unit, id facts.ExprID) Denotation {
 	return d
 }
 
-// heldMember guesses that name is a member of a type argument of the library's generic that v is or is taken from, as in ref.current.name.
+// heldMember guesses that name is a member of what a library's value may hold: a type argument, as
+// in ref.current.name, or the class that it was reached through, as in User.objects.get().name.
 func (ev *Evaluator) heldMember(v Value, name string, space facts.Space) (held Denotation) {
 	for _, part := range v.Alternatives() {
 		if part.Kind != ExternalValue {
 			continue
 		}
-		for _, arg := range part.Args {
+		args := part.Args
+		if part.heir != nil {
+			args = append(slices.Clip(args), *part.heir)
+		}
+		for _, arg := range args {
 			if d := ev.Member(arg, name, space); d.Resolved() && arg.Kind != FunctionValue {
 				held = held.with(d)
 			} else {
@@ -85,7 +90,7 @@ func (ev *Evaluator) Member(v Value, name string, space facts.Space) Denotation 
 	case v.Kind == ModuleValue:
 		d = v.Unit.Family.ModuleMember(v, name, space)
 	case v.Kind == ExternalValue || v.IsBuiltin():
-		d = Denote(Value{Kind: ExternalValue, Name: memberPath(v, name), Args: v.Args, Dependency: v.Dependency})
+		d = Denote(Value{Kind: ExternalValue, Name: memberPath(v, name), Args: v.Args, Dependency: v.Dependency, heir: v.heir})
 	case v.Param != 0:
 		d = ev.Member(ev.BoundOf(v), name, space)
 	case v.HasBody():
@@ -190,6 +195,9 @@ func (ev *Evaluator) declaredMember(v Value, name string, space facts.Space) Den
 	case result.Found():
 		return result
 	case outside.Found() && !blind:
+		if outside.Other.Dependency {
+			outside.Other.heir = new(InstanceOf(v))
+		}
 		return outside
 	case family.IsObjectMember(name) && v.Kind == FunctionValue:
 		return Denote(Value{Kind: ExternalValue, Name: "function." + name, Args: []Value{v}})

@@ -35,6 +35,7 @@ type Value struct {
 	Name       string
 	Args       []Value // type arguments, each as an instance; or alternatives
 	Frame      *Frame  // what the type parameters inside Scope stand for
+	heir       *Value  // it is external, and is got from what this instance inherits, so it may be another of its class
 }
 
 // External returns something outside the repository. Its dotted name may be empty.
@@ -48,7 +49,7 @@ func Library(name string, standard bool) Value {
 // derived returns something external, and without a name, that is got from v.
 // It may hold or be something of the repository unless v and the rest are foreign.
 func (v Value) derived(restForeign bool) Value {
-	return Value{Kind: ExternalValue, Dependency: v.Dependency, Guess: !v.Foreign() || !restForeign}
+	return Value{Kind: ExternalValue, Dependency: v.Dependency, Guess: !v.Foreign() || !restForeign, heir: v.heir}
 }
 
 // Builtin returns an instance of one of the language's own types.

@@ -100,7 +100,7 @@ func (r *resolver) CallOutside(f eval.Value, args eval.Arguments) (eval.Value, b
 				made.Args = append(made.Args, arg)
 			}
 		}
-		return made, true
+		return made.Guessed(!f.Foreign()), true
 	}
 	return eval.External(""), owner == "str" || owner == "scalar"
 }
@@ -112,6 +112,8 @@ func (r *resolver) operator(name string, args eval.Arguments) eval.Value {
 	case "matched": // the type of a pattern, with the type arguments of what it matches
 		if subject := args.Value(1); subject.HasBody() && len(subject.Args) > 0 {
 			operand.Frame = r.Ev.FrameOf(subject, eval.Value{})
+		} else if operand.Kind == eval.ExternalValue {
+			operand = operand.Guessed(!subject.Foreign())
 		}
 		return operand
 	case "error":
