@@ -14,6 +14,15 @@ import (
 // Overlay returns the view with these files replaced, added or, where the
 // content is nil, removed. Nothing is written.
 func (v *View) Overlay(ctx context.Context, files map[string][]byte) (*View, error) {
+	return v.overlay(ctx, files, false)
+}
+
+// Including is Overlay for files that are to be indexed although they look generated. They stay so in later overlays.
+func (v *View) Including(ctx context.Context, files map[string][]byte) (*View, error) {
+	return v.overlay(ctx, files, true)
+}
+
+func (v *View) overlay(ctx context.Context, files map[string][]byte, force bool) (*View, error) {
 	files = maps.Clone(files)
 	base := v.content.Load()
 	listing := &discover.Listing{Files: make([]discover.File, 0, len(v.listing.Files)+len(files))}
@@ -39,6 +48,7 @@ func (v *View) Overlay(ctx context.Context, files map[string][]byte) (*View, err
 		case why != "":
 			listing.Skips = append(listing.Skips, api.SkippedPath{Path: skipped, Reason: why})
 		default:
+			f.Forced = f.Forced || force || next > 0 && v.listing.Files[next-1].Path == path && v.listing.Files[next-1].Forced
 			listing.Files, entries = append(listing.Files, f), append(entries, entry{path: path})
 		}
 	}
@@ -53,7 +63,7 @@ func (v *View) Overlay(ctx context.Context, files map[string][]byte) (*View, err
 	b := &build{selector: v.index.Selector, files: listing.Files, entries: entries, parts: base.parts, read: read}
 	if err := b.run(ctx); errors.Is(err, wire.ErrDamaged) && base == v.stored {
 		v.heal()
-		return v.Overlay(ctx, files)
+		return v.overlay(ctx, files, force)
 	} else if err != nil {
 		return nil, err
 	}

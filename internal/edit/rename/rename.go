@@ -68,10 +68,11 @@ type renaming struct {
 	language  lang.Language
 	rules     *rules.Rename // of language
 	group     group
-	subject   *rules.Subject   // set if the target is a field or a parameter
-	sources   []*source        // the files that hold the old name, by path
-	outsiders []unindexed.File // those whose language may use the symbol
-	sites     []*site          // by file and offset
+	subject   *rules.Subject    // set if the target is a field or a parameter
+	sources   []*source         // the files that hold the old name, by path
+	outsiders []unindexed.File  // those whose language may use the symbol
+	generated map[string][]byte // the generated files that are linked for this request
+	sites     []*site           // by file and offset
 	warnings  []string
 }
 
@@ -91,6 +92,9 @@ func begin(ctx context.Context, p *project.Project, req api.RenameRequest) (*ren
 	if r.target.Kind == api.KindTest {
 		return r, nil
 	}
+	if err := r.linkGenerated(ctx, view); err != nil {
+		return nil, err
+	}
 	r.group = groupOf(r.graph, r.target.Sym)
 	for _, n := range r.twins {
 		r.group.join(groupOf(r.graph, index.Sym{File: r.target.File.ID, N: n}))
@@ -106,6 +110,7 @@ func (r *renaming) plan(ctx context.Context) (*edit.Plan, error) {
 	if err := r.find(ctx); err != nil {
 		return nil, err
 	}
+	r.doubtGenerated()
 	if err := r.checkChoices(); err != nil {
 		return nil, err
 	}

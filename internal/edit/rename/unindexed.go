@@ -7,8 +7,42 @@ import (
 	"strings"
 
 	"github.com/ctx/ctx/api"
+	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/edit/unindexed"
+	"github.com/ctx/ctx/internal/index"
 )
+
+// linkGenerated adds to the working view the generated files that have the old name, so that its namesakes there are told from its uses.
+func (r *renaming) linkGenerated(ctx context.Context, working *index.View) (err error) {
+	if r.isConfined() {
+		return nil
+	}
+	r.generated = map[string][]byte{}
+	for _, skip := range working.Skipped() {
+		if skip.Reason != api.SkipGenerated || !r.inFamily(skip.Path) {
+			continue
+		}
+		if raw, err := r.project.Repo.ReadBytes(skip.Path); err == nil && text.HasWord(raw, r.old) { // the search reports a file that cannot be read
+			r.generated[skip.Path] = raw
+		}
+	}
+	if len(r.generated) == 0 {
+		return nil
+	}
+	if r.view, err = working.Including(ctx, r.generated); err != nil {
+		return err
+	}
+	return r.pickTarget()
+}
+
+// doubtGenerated leaves the uses in generated files to the caller, since the generator would undo an edit.
+func (r *renaming) doubtGenerated() {
+	for _, s := range r.withStatus(renamed) {
+		if r.generated[s.path] != nil {
+			s.status = uncertain
+		}
+	}
+}
 
 // openOutsiders adds to the sources the files outside the index that have a word.
 func (r *renaming) openOutsiders(ctx context.Context, word string) error {

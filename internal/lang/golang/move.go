@@ -130,7 +130,9 @@ func (r *relocation) carryImports(to *moving.File) error {
 			if !use.Free || f.Edited(use.Span.Start) {
 				continue
 			}
-			if err := r.carryImport(f, to, use.Name, use.Span, len(use.Declarations) > 0); err != nil {
+			if spec := dotImportOf(f, use); spec != nil {
+				carryDotImport(f, to, spec)
+			} else if err := r.carryImport(f, to, use.Name, use.Span, len(use.Declarations) > 0); err != nil {
 				return err
 			}
 		}

@@ -57,13 +57,35 @@ func hasDotImport(f *moving.File) bool {
 	return slices.ContainsFunc(syntaxOf(f).ast.Imports, func(spec *ast.ImportSpec) bool { return readImport(spec).alias == "." })
 }
 
+// dotImportOf returns the dot import of a package of the repository through which f has a name, or nil.
+func dotImportOf(f *moving.File, use graph.Reference) *ast.ImportSpec {
+	for _, spec := range syntaxOf(f).ast.Imports {
+		if line, w := readImport(spec), f.Work(); line.alias == "." && use.Free && len(use.Declarations) > 0 &&
+			w.Graph.ModuleOf(f.ID, line.path) == path.Dir(w.View.Path(use.Declarations[0].File)) {
+			return spec
+		}
+	}
+	return nil
+}
+
+// carryDotImport repeats a dot import in the new file, and drops it from f if only the moved code needed it.
+func carryDotImport(f, to *moving.File, spec *ast.ImportSpec) {
+	line := readImport(spec)
+	if f.Work().Graph.ModuleOf(f.ID, line.path) != to.Dir() {
+		to.Import(line.String())
+	}
+	if !slices.ContainsFunc(f.References(), func(use graph.Reference) bool { return !f.Carries(use.Span.Start) && dotImportOf(f, use) == spec }) {
+		f.Release(line.String())
+	}
+}
+
 // importNamed returns the import that binds name. Failing that it is the only one whose
 // guessed name the file does not use, and which is not among the others.
 func importNamed(f *moving.File, name string, others []string) *ast.ImportSpec {
 	var misnamed []*ast.ImportSpec
 	for _, spec := range syntaxOf(f).ast.Imports {
 		switch guess := nameOf(f, spec); {
-		case guess == name:
+		case guess == name, readImport(spec).String() == name: // a dot import has no other name
 			return spec
 		case spec.Name == nil && !slices.Contains(others, guess) && !slices.ContainsFunc(selectors(f), func(s *ast.SelectorExpr) bool { return qualifierOf(s) == guess }):
 			misnamed = append(misnamed, spec)

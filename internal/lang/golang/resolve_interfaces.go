@@ -12,6 +12,9 @@ import (
 // satisfiesStandard reports whether t has all the methods of one of
 // standardInterfaces that d is among.
 func (r *resolver) satisfiesStandard(t eval.Value, d eval.Decl) bool {
+	if slices.ContainsFunc(eval.Parameters(d.Body()), func(p eval.Decl) bool { return isOwnType(r.Ev.DeclValue(p)) }) {
+		return false
+	}
 	has := func(method string) bool {
 		name, count, _ := strings.Cut(method, "/")
 		found := r.Ev.Member(t, name, facts.MethodSpace)
@@ -28,6 +31,12 @@ func (r *resolver) satisfiesStandard(t eval.Value, d eval.Decl) bool {
 		}
 	}
 	return false
+}
+
+// isOwnType reports whether v is of a struct, or of an interface with methods, that the repository names. No standard interface takes one.
+func isOwnType(v eval.Value) bool {
+	_, isNamed := v.Owner()
+	return isNamed && v.Param == 0 && (v.Body().Kind == facts.ScopeClass || v.Body().Kind == facts.ScopeInterface && len(v.Unit.InScope(v.Scope)) > 0)
 }
 
 // builtins are the predeclared names.

@@ -50,6 +50,7 @@ func (mover) MoveSymbols(w *moving.Work, from, to *moving.File, symbols []*facts
 		}
 	}
 	m.importBack()
+	m.followLinks()
 	around := []*moving.File{from}
 	for above := m.source.parent; above != nil && !above.place.holds(m.target); above = above.parent {
 		around = append(around, above.file)

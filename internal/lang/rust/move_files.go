@@ -239,6 +239,7 @@ func (m *moduleMove) follow(f *moving.File) error {
 		}
 	}
 	removeLeaves(f, gone)
+	m.followLinks(f)
 	if own := m.byFile[f]; m.module.place.holds(own.place) && !m.module.parent.place.holds(m.target) {
 		var around []*moving.File
 		for above := m.module.parent; above != nil && !above.place.holds(m.target); above = above.parent {
