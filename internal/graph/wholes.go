@@ -49,8 +49,13 @@ func (g *Graph) probes(holder eval.Value, files []index.FileID) (wholes []Whole)
 
 // tableUses lists the uses of a module or a literal that has the member d, and of the modules that pass d on.
 func (g *Graph) tableUses(table eval.Value, d eval.Decl) (wholes []Whole) {
-	isTable := func(v eval.Value) bool {
-		return slices.ContainsFunc(append(sidesOf(v), v), func(side eval.Value) bool {
+	isTable := func(meant eval.Denotation) bool {
+		v := g.ev.ValueOf(meant, table.Unit.Family)
+		values := append(slices.Clone(sidesOf(v)), v)
+		for _, variable := range meant.Decls { // a declared type hides the literal that it starts as
+			values = append(values, variable.Body())
+		}
+		return slices.ContainsFunc(values, func(side eval.Value) bool {
 			return side.SameBody(table) || side.Kind == eval.ModuleValue && slices.ContainsFunc(g.ev.Member(side, d.Name(), 0).Decls, d.Is)
 		})
 	}
@@ -66,7 +71,7 @@ func (g *Graph) tableUses(table eval.Value, d eval.Decl) (wholes []Whole) {
 			}
 		}
 		for _, id := range ids {
-			if u.Exprs[g.wiringOf(u).operator[id]].Op != facts.OpMember && isTable(g.ev.Eval(u, id)) {
+			if u.Exprs[g.wiringOf(u).operator[id]].Op != facts.OpMember && isTable(g.ev.Resolve(u, id)) {
 				wholes = append(wholes, Whole{Place{u.ID, int(u.Exprs[id].At)}, true})
 			}
 		}
@@ -75,7 +80,7 @@ func (g *Graph) tableUses(table eval.Value, d eval.Decl) (wholes []Whole) {
 }
 
 // namesOfTable returns the names under which code knows a table, and the files that may use it.
-func (g *Graph) namesOfTable(table eval.Value, isTable func(eval.Value) bool) (names []string, files []index.FileID) {
+func (g *Graph) namesOfTable(table eval.Value, isTable func(eval.Denotation) bool) (names []string, files []index.FileID) {
 	seen := map[index.FileID]bool{}
 	var visit func(file index.FileID)
 	visit = func(file index.FileID) {
@@ -84,14 +89,14 @@ func (g *Graph) namesOfTable(table eval.Value, isTable func(eval.Value) bool) (n
 			return
 		}
 		seen[file] = true
-		offers := u == table.Unit || isTable(eval.FileModule(u))
+		offers := u == table.Unit || isTable(eval.Denote(eval.FileModule(u)))
 		if offers {
 			names = append(names, u.Family.ImportSegments(u)...)
 		}
 		for id, b := range u.Bindings {
 			d, op := eval.Decl{Unit: u, ID: facts.BindingID(id)}, u.Exprs[b.Value].Op
 			isCopy := op == facts.OpImport || op == facts.OpName || op == facts.OpMember || op == facts.OpBody && b.Kind == facts.BindVariable
-			if isCopy && b.Name != 0 && isTable(g.ev.DeclValue(d)) {
+			if isCopy && b.Name != 0 && isTable(g.ev.Follow([]eval.Decl{d}, 0)) {
 				names, offers = append(names, d.Name()), offers || d.Has(facts.Public|facts.ExportOnly)
 			}
 		}

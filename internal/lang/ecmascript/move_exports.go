@@ -110,6 +110,7 @@ func (m *symbolMove) moveExports() error {
 		if err := m.checkStars(m.to, e.name); err != nil {
 			return err
 		}
+		m.doubtTable(m.to, e.local)
 		// "export const a = 1, b = 2" hands its keywords to the declarator that leaves it.
 		stays, carried := m.offered[e.name], from.Carries(e.node.Start()) || e.node.Field("declaration").OK()
 		switch {
@@ -294,10 +295,18 @@ func (m *symbolMove) exportName(f *moving.File, local string) (string, error) {
 	if at := m.bindingsOf(m.from, local); len(at) > 0 && m.isPublic(f.Path, map[string]bool{}) {
 		m.from.Doubt(text.Span{Start: at[0], End: at[0] + len(local)}, "", "a private name must now be exported, and the package's entry would offer it to all")
 	}
+	m.doubtTable(f, local)
 	if m.share(f, local, local); f == m.from {
 		m.w.Note("%s now exports %s, which the moved code uses", f.Path, local)
 	}
 	return local, m.checkStars(f, local)
+}
+
+// doubtTable doubts a name of the old file that f comes to export, if that adds an entry to a table.
+func (m *symbolMove) doubtTable(f *moving.File, local string) {
+	if at := m.bindingsOf(m.from, local); len(at) > 0 && f.Indexed && !m.isType(local) && isListed(m.w.Graph, f.ID) {
+		m.from.Doubt(text.Span{Start: at[0], End: at[0] + len(local)}, "", f.Path+" would export it, and some code takes all exports of that file for a table")
+	}
 }
 
 // isPublic reports whether all that a file exports is offered by a package: it is an entry, or an entry passes it on with "export *".

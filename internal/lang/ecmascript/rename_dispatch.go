@@ -4,8 +4,10 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/facts/syntax"
 	"github.com/ctx/ctx/internal/graph"
+	"github.com/ctx/ctx/internal/index"
 	"github.com/ctx/ctx/internal/lang/rules"
 )
 
@@ -71,4 +73,13 @@ func isJoined(variable syntax.Node) bool {
 		function = function.Parent()
 	}
 	return regexp.MustCompile(`\b` + regexp.QuoteMeta(variable.Text()) + "\\s*=\\s*(?:[\"']\\w+[\"']\\s*\\+|`\\w+\\$\\{)").Match(function.Bytes())
+}
+
+// isListed reports whether code outside the tests takes the exports of a file for a table.
+func isListed(g *graph.Graph, file index.FileID) bool {
+	v := g.View()
+	n := slices.IndexFunc(v.Outline(file).Symbols, func(s facts.Symbol) bool { return s.Parent == facts.ModuleIndex && s.Flags&facts.Exported != 0 })
+	return n >= 0 && slices.ContainsFunc(g.Wholes(index.Sym{File: file, N: n}, nil), func(whole graph.Whole) bool {
+		return !v.File(whole.File).Test && handling(rules.File{View: v, ID: whole.File}.Nodes()(whole.Offset), whole) == rules.Listed
+	})
 }

@@ -44,11 +44,22 @@ func bindsByName(s rules.Site) bool {
 	case !s.InData():
 		return false
 	case s.Target.IsMember():
-		return token.IsExported(s.Target.Name) && (s.IsSelected() && s.InTemplate() || strings.HasSuffix(before, `MethodByName("`)) ||
+		return token.IsExported(s.Target.Name) && (s.IsSelected() && s.InTemplate() || strings.HasSuffix(before, `MethodByName("`) || mayBeInterpreted(s)) ||
 			s.Target.Kind == api.KindMethod && s.Literal != nil && isExpectation().MatchString(before) ||
 			s.Target.Kind == api.KindMethod && strings.HasSuffix(before, `"`+strings.TrimSuffix(s.Target.Qualified, s.Target.Name)) && s.IsLast()
 	}
 	return s.Target.Kind == api.KindVariable && (setByLinker().MatchString(before) || s.IsSelected() && strings.HasPrefix(s.After(), "=") && strings.Contains(string(s.Src), "-X"))
+}
+
+// mayBeInterpreted reports whether a site reads like a name in an expression, in a project that takes members by computed names.
+func mayBeInterpreted(s rules.Site) bool {
+	switch {
+	case !s.InTest() && !s.IsSelected() && !s.IsQuoted() && !strings.HasPrefix(s.After(), "("):
+		return false
+	case s.Target.IsField():
+		return s.InProjectWith(fieldByName(), "FieldByName")
+	}
+	return s.InProjectWith(methodByName(), "MethodByName")
 }
 
 // isExpectation finds a call that tells a mock the name of a method.

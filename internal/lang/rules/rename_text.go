@@ -213,10 +213,15 @@ func (s Site) MayBeRun(runner *regexp.Regexp, words ...string) bool {
 	if s.Literal == nil || s.Literal.Kind != facts.String || !s.Node.OK() || !isCode { // without a node it is the prose around some code
 		return false
 	}
+	return s.InProjectWith(runner, words...)
+}
+
+// InProjectWith reports whether the site's file, or one that is no test, has one of the words and a match of pattern.
+func (s Site) InProjectWith(pattern *regexp.Regexp, words ...string) bool {
 	v := s.Target.File.View
 	return slices.ContainsFunc(words, func(word string) bool {
 		return slices.ContainsFunc(v.Mentioning(word), func(id index.FileID) bool {
-			return (!v.File(id).Test || v.Path(id) == s.Path) && runner.Match(File{v, id}.Text())
+			return (!v.File(id).Test || v.Path(id) == s.Path) && pattern.Match(File{v, id}.Text())
 		})
 	})
 }

@@ -33,6 +33,7 @@ var standardTraits = map[string]string{
 	"TryFrom": "try_from", "TryInto": "try_into", "FromIterator": "from_iter", "Any": "type_id", "Future": "poll", "IsTerminal": "is_terminal", "ToOwned": "to_owned clone_into",
 	"ToString": "to_string", "RangeBounds": "start_bound end_bound contains", "Add": "add", "Sub": "sub", "Mul": "mul", "Div": "div", "Rem": "rem", "Neg": "neg", "Not": "not",
 	"Index": "index", "IndexMut": "index_mut", "ToSocketAddrs": "to_socket_addrs", "AsRawFd": "as_raw_fd", "FromRawFd": "from_raw_fd", "IntoRawFd": "into_raw_fd", "AsFd": "as_fd",
+	"FusedIterator": " ", "RefUnwindSafe": " ", "UnwindSafe": " ",
 }
 
 // demandOf gathers the needs of the parts of a file that within accepts.
