@@ -163,6 +163,8 @@ func (m *symbolMove) unalias(it importItem) {
 	}
 }
 
+const assignsToModule = "it assigns to the old module"
+
 // redirectMembers turns "old.f" into "new.f", where it names a whole module. stmt is the statement that binds the old one.
 func (m *symbolMove) redirectMembers(l link, it importItem, stmt syntax.Node, spec string) {
 	user, name := l.file, ""
@@ -176,13 +178,18 @@ func (m *symbolMove) redirectMembers(l link, it importItem, stmt syntax.Node, sp
 			if key := unquoted(n.Next().Next()); member.Kind() == "arguments" && m.isOffered(key) {
 				user.Doubt(n.Span(), "", "a stub of the old module will no longer reach the moved code")
 			}
+			if cast := operand(n).Parent(); cast.FieldName() == "left" && m.isOffered(cast.Field("property").Text()) {
+				user.Doubt(cast.Span(), "", assignsToModule)
+			}
 			// Calling a module that is a function or a class takes none of its members.
 			if n.FieldName() != "function" && n.FieldName() != "constructor" {
-				m.keepAll()
+				if m.keepAll(); user == m.to && len(m.offered) > 0 {
+					user.Doubt(n.Span(), "", "it takes the old module as a whole, which would get the moved code back through an import cycle")
+				}
 			}
 		case !m.isOffered(member.Last().Text()):
 		case member.FieldName() == "left":
-			user.Doubt(member.Span(), "", "it assigns to the old module")
+			user.Doubt(member.Span(), "", assignsToModule)
 		case user == m.to:
 			user.Replace(member.Span(), m.localOf(member.Last().Text()))
 			m.uses = append(m.uses, r)

@@ -160,6 +160,9 @@ func (m *symbolMove) redirectLeaf(f *moving.File, l useLeaf) {
 		if l.glob && m.namesSource(f, l.decl, names) {
 			m.redirectGlob(f, l)
 			m.releaseGlob(m.modAt(f, l.decl.Start()), l)
+		} else if slices.Equal(user, m.target) && slices.Contains(m.moved, l.binds()) && l.decl.Parent().Kind() != "block" &&
+			slices.Equal(m.canonical(m.absolute(f, l.decl, names, 0), 0), m.source.place.child(l.binds())) { // by way of a re-export
+			m.gone[f] = append(m.gone[f], l.node)
 		}
 		return
 	}
