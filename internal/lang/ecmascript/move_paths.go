@@ -157,7 +157,9 @@ func (p *paths) spellLike(user, target, spec, like string) (string, bool) {
 	if name == path.Dir(target) && p.onDisk(name) != "" && p.w.NewPath(p.onDisk(name)) != target { // a file of the folder's name comes first
 		name = moduleStem(target)
 	}
-	if isRelative(spec) {
+	if _, isBelow := moving.Below(name, user); isRelative(spec) && isBelow && name != path.Dir(target) { // ".." would be the folder of the file's name
+		return relativeSpec(user, path.Dir(name)) + "/" + path.Base(name) + query, true
+	} else if isRelative(spec) {
 		return relativeSpec(user, name) + query, true
 	}
 	root, own := p.modules.nearestManifest(path.Dir(user))

@@ -127,8 +127,33 @@ func (r *relocation) follow() error {
 	}
 	for _, name := range names {
 		w.Respell(oldPath+"."+name, r.modules.pathOf(r.dir)+"."+name, nil) // go:linkname, and the linker's -X
+		r.doubtPrinted(name)
 	}
 	return r.checkMembers()
+}
+
+// doubtPrinted doubts the strings of tests that have a type under the name of its old package, as %T prints it.
+func (r *relocation) doubtPrinted(name string) {
+	was := packageOf(r.from) + "." + name
+	if r.name == packageOf(r.from) || !slices.ContainsFunc(r.from.Facts().Outline.Symbols, func(s facts.Symbol) bool { return s.Qualified == name && isType(&s) }) {
+		return
+	}
+	for _, f := range r.w.Holding(family, was) {
+		for _, at := range f.Occurrences(was) {
+			if literal, ok := f.LiteralAt(at.Start); ok && literal.Kind == facts.String && strings.HasSuffix(f.Path, "_test.go") && !f.Touched(at) {
+				f.Doubt(at, r.name+"."+name, "a test may expect the type to be printed so")
+			}
+		}
+	}
+}
+
+func isType(s *facts.Symbol) bool { return s.Kind.Container() || s.Kind == api.KindType }
+
+// clashesThroughDot reports whether a package that takes all names of the new one declares a name too.
+func (r *relocation) clashesThroughDot(name string) bool {
+	return token.IsExported(name) && slices.ContainsFunc(r.w.Holding(family, `. "`+r.modules.pathOf(r.dir)+`"`), func(f *moving.File) bool {
+		return r.declares(f.Dir(), name)
+	})
 }
 
 // doubtOwnPath doubts the calls by which code that changes its folder learns the path of its own file.
@@ -155,6 +180,8 @@ func (r *relocation) checkNames() (names []string, err error) {
 			switch {
 			case r.dir != f.Dir() && (imported || r.declares(r.dir, s.Name)):
 				return nil, f.Refuse(api.NameConflict, s.NameSpan.Start, "the package %s has a %s of its own. Rename one of the two first.", r.modules.pathOf(r.dir), s.Name)
+			case r.dir != f.Dir() && r.clashesThroughDot(s.Name):
+				return nil, f.Refuse(api.NameConflict, s.NameSpan.Start, "a package that has a dot import of %s has a %s of its own. Rename one of the two first.", r.modules.pathOf(r.dir), s.Name)
 			case r.declares(f.Dir(), s.Name) && slices.ContainsFunc(files, func(other *moving.File) bool { return other != f && text.HasWord(other.Src, s.Name) }):
 				return nil, f.Refuse(api.InvalidRequest, s.NameSpan.Start, "%s is declared again for other build conditions, and all must stay in one package. Move the folder, or stay in it.", s.Name)
 			case s.Flags&facts.Bodiless != 0:

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/ctx/ctx/api"
+	"github.com/ctx/ctx/internal/base/text"
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/graph"
 	"github.com/ctx/ctx/internal/index"
@@ -43,6 +44,8 @@ func bindsByName(s rules.Site) bool {
 		return directive().MatchString(before) && !strings.Contains(before, "//go:build") && !strings.Contains(before, "//go:embed")
 	case !s.InData():
 		return false
+	case isType(s.Target.Symbol) && !s.Target.IsMember(): // as %T prints it
+		return s.InTest() && strings.HasSuffix(before, s.Target.File.View.Links(s.Target.File.ID).Package+".")
 	case s.Target.IsMember():
 		return token.IsExported(s.Target.Name) && (s.IsSelected() && s.InTemplate() || strings.HasSuffix(before, `MethodByName("`) || mayBeInterpreted(s)) ||
 			s.Target.Kind == api.KindMethod && s.Literal != nil && isExpectation().MatchString(before) ||
@@ -51,10 +54,10 @@ func bindsByName(s rules.Site) bool {
 	return s.Target.Kind == api.KindVariable && (setByLinker().MatchString(before) || s.IsSelected() && strings.HasPrefix(s.After(), "=") && strings.Contains(string(s.Src), "-X"))
 }
 
-// mayBeInterpreted reports whether a site reads like a name in an expression, in a project that takes members by computed names.
+// mayBeInterpreted reports whether a site reads like code, or lies in a file that names the member's type, in a project that takes members by computed names.
 func mayBeInterpreted(s rules.Site) bool {
 	switch {
-	case !s.InTest() && !s.IsSelected() && !s.IsQuoted() && !strings.HasPrefix(s.After(), "("):
+	case !s.IsSelected() && !strings.HasPrefix(s.After(), "(") && (!s.InTest() && !s.IsQuoted() || !text.HasWord(s.Src, s.Target.Type().Name)):
 		return false
 	case s.Target.IsField():
 		return s.InProjectWith(fieldByName(), "FieldByName")

@@ -9,6 +9,7 @@ import (
 	"github.com/ctx/ctx/internal/facts"
 	"github.com/ctx/ctx/internal/facts/syntax"
 	"github.com/ctx/ctx/internal/graph"
+	"github.com/ctx/ctx/internal/graph/eval"
 	"github.com/ctx/ctx/internal/index"
 )
 
@@ -26,7 +27,7 @@ const (
 // Dispatched returns where code may come to s by a name that it computes whole, as handlers[event.type] does.
 // Unless the holder is Listed, that takes a second sign, so that one lookup does not hold up all the methods of a class.
 func (s Symbol) Dispatched(handling func(n syntax.Node, whole graph.Whole) Handling) *Reliance {
-	if s.IsLocal() || s.IsField() || s.Kind == api.KindConstructor || s.Kind == api.KindInterface || s.Kind == api.KindType {
+	if s.IsLocal() || s.Kind == api.KindConstructor || s.Kind == api.KindInterface || s.Kind == api.KindType {
 		return nil
 	}
 	seemsComputed := sync.OnceValue(s.seemsComputed)
@@ -37,14 +38,15 @@ func (s Symbol) Dispatched(handling func(n syntax.Node, whole graph.Whole) Handl
 		}
 		nodes := map[index.FileID]func(int) syntax.Node{}
 		for _, whole := range s.Graph.Wholes(s.Sym, files) {
-			if s.File.View.File(whole.File).Test && !s.File.View.File(s.File.ID).Test {
+			// The keys of a table have rules of their own.
+			if s.File.View.File(whole.File).Test && !s.File.View.File(s.File.ID).Test || s.IsField() && whole.Table {
 				continue
 			}
 			if nodes[whole.File] == nil {
 				nodes[whole.File] = File{s.File.View, whole.File}.Nodes()
 			}
 			switch how := handling(nodes[whole.File](whole.Offset), whole); {
-			case how == Listed, how == Probed && seemsComputed():
+			case how == Listed, how == Probed && (seemsComputed() || s.Kind == api.KindMethod && eval.IsCapitalised(s.Name)): // named after a kind of node
 				return &Reliance{whole.Place, whyComputed}
 			case how == HandedOn && seemsComputed():
 				return &Reliance{whole.Place, "belongs to something that is handed on as a whole, so it may be found by its name"}
@@ -75,7 +77,7 @@ func (s Symbol) seemsComputed() bool {
 	v, group := s.File.View, s.Group()
 	counts := func(file index.FileID) bool { return !v.File(file).Test || v.File(s.File.ID).Test }
 	isUsed := slices.ContainsFunc(s.Graph.Uses(s.Name), func(use graph.Use) bool {
-		isOwn := use.File == s.File.ID && s.Span.Covers(use.Span)
+		isOwn := use.File == s.File.ID && (s.Span.Covers(use.Span) || s.IsMember() && use.Position == graph.Bare && use.Role == facts.RoleRead && s.Kind.Callable())
 		return (use.Role == facts.RoleCall || use.Role == facts.RoleRead || use.Role == facts.RoleInherit) && use.Certainty == api.CertaintyExact &&
 			!isOwn && counts(use.File) && slices.ContainsFunc(use.Declarations, func(p graph.Place) bool { return slices.Contains(group, p) })
 	})
