@@ -18,6 +18,9 @@ func (g *Graph) outside(d eval.Decl) *Place {
 		}
 		return nil
 	}
+	if d.Scope().Kind == facts.ScopeExtension && d.Unit.Family.OpenObjects && g.ev.Holder(d).Kind == eval.ExternalValue { // it is assigned to a library's object
+		return itself
+	}
 	// In a Structural language, an interface that embeds an outside one adds methods to it, and overrides none.
 	_, based := g.ev.Overridden(d)
 	if based && !d.Unit.Family.Structural && d.Unit.Family.CanOverrideOutside(d) && g.hasOpenBase(d) || d.Unit.Family.AnswersOutside(d) {

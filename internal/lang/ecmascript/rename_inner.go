@@ -121,11 +121,12 @@ func doubts(subject rules.Subject) rules.Check[rules.InnerSite] {
 		return nil
 	}
 	reach := sync.OnceValue(func() graph.Reach { return subject.Graph.KeyReach(subject.Name, subject.Places) })
+	isProbed := sync.OnceValue(func() bool { return len(subject.Graph.Probers(subject.Name, subject.Places)) > 0 })
 	mayArrive := func(s rules.InnerSite) bool {
 		return namesProperty(s) || reach() == graph.ReachAny || reach() == graph.ReachHanded && followsArgument(s)
 	}
 	return func(s rules.InnerSite) bool {
-		return s.InString() && (mayBeKey(s) && mayArrive(s) || inSnapshot(s)) ||
+		return s.InString() && (mayBeKey(s) && mayArrive(s) || isConstant(s) && isProbed() || inSnapshot(s)) ||
 			subject.Format != "" && s.IsData() && !s.Fills("string")
 	}
 }
@@ -164,6 +165,12 @@ func mayBeKey(s rules.InnerSite) bool {
 	}
 	return holder.Kind() == "array" || holder.Kind() == "switch_case" && isKey(holder.Parent().Prev().FirstNamed()) ||
 		holder.Kind() == "binary_expression" && isKey(holder.Field("left"))
+}
+
+// isConstant reports whether a string that is the name is the value of a variable or of an enum's member.
+func isConstant(s rules.InnerSite) bool {
+	return s.Fills("string") && operand(s.Node.Parent()).FieldName() == "value" &&
+		slices.Contains([]string{"enum_assignment", "variable_declarator"}, operand(s.Node.Parent()).Parent().Kind())
 }
 
 // takesText reports whether a call is one of the language or of a test that takes its strings as text or as the names of events.

@@ -1,6 +1,7 @@
 package ecmascript
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -132,8 +133,8 @@ func (m *nodeModules) file(target string) *eval.Unit {
 func (m *nodeModules) folder(dir string) *eval.Unit {
 	if own := m.manifest(dir); own != nil {
 		targets := own.entries(".")
-		if own.Source == "" && own.Main != "" { // a path does not go through "exports"
-			targets = slices.Insert(targets, 0, own.Main)
+		if own.Source == "" { // a path does not go through "exports"
+			targets = slices.Insert(targets, 0, cmp.Or(own.Main, "index"))
 		}
 		if u := m.firstBuilt(dir, targets); u != nil {
 			return u
@@ -142,8 +143,8 @@ func (m *nodeModules) folder(dir string) *eval.Unit {
 	return m.file(path.Join(dir, "index"))
 }
 
-// firstBuilt finds the first of a package's targets, or the source that it is built from.
-func (m *nodeModules) firstBuilt(root string, targets []string) *eval.Unit {
+// firstBuilt finds the first of a package's targets, or the source that it is built from. A build's own output comes last.
+func (m *nodeModules) firstBuilt(root string, targets []string) (output *eval.Unit) {
 	for _, target := range targets {
 		words := strings.Split(strings.TrimSuffix(path.Clean(target), ".d.ts"), "/")
 		var candidates []string
@@ -153,12 +154,16 @@ func (m *nodeModules) firstBuilt(root string, targets []string) *eval.Unit {
 			candidates = append(candidates, path.Join("src", rest))
 		}
 		for _, candidate := range append(candidates, target, path.Join(target, "index")) {
-			if u := m.file(path.Join(root, candidate)); u != nil && m.ev.View.File(u.ID).Family == JavaScript.Family() {
+			switch u := m.file(path.Join(root, candidate)); {
+			case u == nil || m.ev.View.File(u.ID).Family != JavaScript.Family():
+			case strings.HasPrefix(path.Clean(candidate), "dist/"):
+				output = cmp.Or(output, u)
+			default:
 				return u
 			}
 		}
 	}
-	return nil
+	return output
 }
 
 // inPackage finds spec in the package of the repository that has its name.
