@@ -93,11 +93,18 @@ func (m *moduleMove) followLinks(f *moving.File) {
 	old := m.module.place
 	for _, l := range linksOf(f) {
 		p, b := m.absolute(f, l.at, l.names, 0), m.lookup(f, l.at, l.names[0], 0)
-		isInside := old.holds(m.modAt(f, l.span.Start).place)
+		here := m.modAt(f, l.span.Start).place
+		isInside := old.holds(here)
 		switch {
+		case (slices.Equal(p, m.target) || slices.Equal(here.child(l.names...), m.target)) && !old.holds(p) && !bytes.HasPrefix(f.Src[l.span.End:], []byte("()")):
+			f.Insert(l.span.End, "()") // a function whose name the module takes too
 		case m.byFile[f].place[0] != "crate", b.leaf != nil && old.holds(b.place) && l.names[0] != old[len(old)-1]:
 		case old.holds(p) && (slices.Contains(l.names, old[len(old)-1]) && (!isInside || len(l.names) > 1)):
-			l.point(f, m.moved(p))
+			to := m.moved(p)
+			if item, _ := m.definitionAt(to, 0); slices.Equal(p, old) && item.Kind() == "function_item" {
+				to[0] = "mod@" + to[0]
+			}
+			l.point(f, to)
 		case isInside && l.names[0] == "super" && !old.holds(p) && !m.keepsParent():
 			l.point(f, p)
 		}
