@@ -24,7 +24,7 @@ func (g *Graph) Wholes(sym index.Sym, files []index.FileID) (wholes []Whole) {
 	if ok && d.Binding().Scope == facts.FileScope {
 		return g.tableUses(eval.FileModule(d.Unit), d)
 	}
-	for ok && g.ev.Holder(d).HasBody() {
+	for depth := 0; ok && depth < eval.MaxNesting && g.ev.Holder(d).HasBody(); depth++ { // a literal may hold itself
 		holder := g.ev.Holder(d)
 		if holder.Body().Kind != facts.ScopeObject {
 			return append(wholes, g.probes(holder, files)...)
