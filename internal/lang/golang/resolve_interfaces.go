@@ -12,9 +12,6 @@ import (
 // satisfiesStandard reports whether t has all the methods of one of
 // standardInterfaces that d is among.
 func (r *resolver) satisfiesStandard(t eval.Value, d eval.Decl) bool {
-	if slices.ContainsFunc(eval.Parameters(d.Body()), func(p eval.Decl) bool { return isOwnType(r.Ev.DeclValue(p)) }) {
-		return false
-	}
 	has := func(method string) bool {
 		name, count, _ := strings.Cut(method, "/")
 		found := r.Ev.Member(t, name, facts.MethodSpace)
@@ -27,7 +24,7 @@ func (r *resolver) satisfiesStandard(t eval.Value, d eval.Decl) bool {
 	for iface := range strings.FieldsSeq(standardInterfaces) {
 		if strings.Contains(","+iface, ","+d.Name()+"/") &&
 			!slices.ContainsFunc(strings.Split(iface, ","), func(method string) bool { return !has(method) }) {
-			return true
+			return !slices.ContainsFunc(eval.Parameters(d.Body()), func(p eval.Decl) bool { return isOwnType(r.Ev.DeclValue(p)) })
 		}
 	}
 	return false

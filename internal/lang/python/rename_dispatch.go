@@ -16,14 +16,14 @@ func handling(n syntax.Node, whole graph.Whole) rules.Handling {
 		n = n.Parent()
 	}
 	switch call := n.Parent().Parent(); {
-	case rules.IsArgument(n, "argument_list", "getattr"):
+	case isArgument(n, "getattr"):
 		isKept := call.FieldName() == "function" || slices.Contains([]string{"assignment", "named_expression", "return_statement"}, call.Parent().Kind())
 		if n == n.Parent().FirstNamed() && isOpenKey(n.Next().Next()) && (whole.Table || isKept) {
 			return rules.Probed
 		}
-	case rules.IsArgument(n, "argument_list", "dir", "getmembers", "vars"):
+	case isArgument(n, "dir", "getmembers", "vars"):
 		return rules.Probed
-	case rules.IsArgument(n, "argument_list", "hasattr", "isinstance", "object", "reload", "setattr"):
+	case isArgument(n, "hasattr", "isinstance", "object", "reload", "setattr"):
 	case slices.Contains([]string{"argument_list", "keyword_argument", "list", "pair", "return_statement", "tuple"}, n.Parent().Kind()):
 		return rules.HandedOn
 	}
