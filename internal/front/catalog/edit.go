@@ -92,7 +92,7 @@ ctx patch --diff change.diff --dry-run`,
 		define((*workspace.Workspace).Rename, Spec{
 			Name:    "rename",
 			Summary: "Rename a symbol and every reference to it",
-			Help: "Follows imports, re-exports and overrides, and leaves strings and comments alone. It refuses a name that " +
+			Help: "Follows imports, re-exports, overrides, and the strings and comments that tools read as code. It refuses a name that " +
 				"conflicts, and sites that may or may not be the symbol's: settle those with uncertain and sites.",
 			Example: "ctx rename src/utils.ts --symbol parseConfig --hash a3f2 --to loadConfig\n" +
 				`ctx rename '{"file":"db.py","symbol":"Store.get","to":"fetch","uncertain":"skip","dryRun":true}'`,
